@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { at } from '../graph/arrays.ts';
+import { InputError, quoted } from './errors.ts';
+
+export interface Tokenizer {
+  encode(text: string): number[];
+  decode(tokens: readonly number[]): string;
+  /** The text of each token, by id. */
+  readonly symbols: readonly string[];
+}
+
+/** Matches any symbol, preferring the longest. */
+function symbolPattern(symbols: readonly string[]): string {
+  const longestFirst = symbols.toSorted((a, b) => b.length - a.length);
+  return longestFirst.map((symbol) => symbol.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+}
+
+/** One token for each symbol of a task's small alphabet. A character outside it is named, never dropped. */
+export function symbolTokenizer(symbols: readonly string[]): Tokenizer {
+  const ids = new Map(symbols.map((symbol, id) => [symbol, id]));
+  const pieces = new RegExp(`${symbolPattern(symbols)}|.`, 'gsu');
+  const idOf = (piece: string, text: string): number => {
+    const id = ids.get(piece);
+    if (id === undefined) throw new InputError(`The model cannot read ${quoted(piece)} in ${quoted(text)}`);
+    return id;
+  };
+  return {
+    symbols,
+    encode: (text) => (text.match(pieces) ?? []).map((piece) => idOf(piece, text)),
+    decode: (tokens) => tokens.map((token) => at(symbols, token)).join(''),
+  };
+}
+
+/** The same tokenizer as a `tokenizer.json` that Hugging Face's `tokenizers` loads. */
+export function tokenizerFile({ symbols }: Tokenizer): unknown {
+  return {
+    version: '1.0',
+    truncation: null,
+    padding: null,
+    added_tokens: [],
+    normalizer: null,
+    pre_tokenizer: {
+      type: 'Split',
+      pattern: { Regex: symbolPattern(symbols) },
+      behavior: 'Isolated',
+      invert: false,
+    },
+    post_processor: null,
+    decoder: { type: 'Fuse' },
+    // The unknown token is deliberately absent from the vocabulary, so unreadable text is an error there too.
+    model: {
+      type: 'WordLevel',
+      vocab: Object.fromEntries(symbols.map((symbol, id) => [symbol, id])),
+      unk_token: '<unk>',
+    },
+  };
+}
+
+export const tokenizerFileSchema = z
+  .object({
+    model: z.object({ type: z.literal('WordLevel'), vocab: z.record(z.string().min(1), z.number().int()) }),
+  })
+  .transform(({ model }) => Object.entries(model.vocab).sort((a, b) => a[1] - b[1]))
+  .refine((entries) => entries.every(([, id], index) => id === index), 'token ids must count up from 0')
+  .transform((entries) => symbolTokenizer(entries.map(([symbol]) => symbol)));

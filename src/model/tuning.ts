@@ -1,0 +1,53 @@
+import { need } from '../graph/arrays.ts';
+import type { Graph, Value } from '../graph/graph.ts';
+import { projections, type TensorSpec, weightSpecs } from './config.ts';
+import { flatSize, flatten } from './flat-layout.ts';
+import { adaptedWeights, freshLora, type LoraSettings, loraPair, loraSpecs, mergeLora } from './lora.ts';
+import { type BaseModel, frozenWeights, plainWeights, type Weights } from './weights.ts';
+
+export type Parameters = Readonly<Record<string, Value>>;
+
+/** Which numbers an adapter holds, and how they change the base. */
+export interface Tuning {
+  readonly specs: readonly TensorSpec[];
+  /** The base's weights that an adapter changes. */
+  readonly targets: readonly TensorSpec[];
+  /** An adapter that changes nothing yet. */
+  fresh(key: number): Float32Array;
+  weights(graph: Graph, parameters: Parameters): Weights;
+  /** One of `targets`, with the adapter folded in. */
+  merged(graph: Graph, parameters: Parameters, name: string): Value;
+}
+
+const MOST_WEIGHTS_TO_MERGE = 8_000_000;
+
+/** Whether a merged copy of the weights for each adapter is affordable. */
+export function isSmall(model: BaseModel): boolean {
+  return flatSize(weightSpecs(model.config)) <= MOST_WEIGHTS_TO_MERGE;
+}
+
+/** LoRA on all seven linear layers of each block. */
+export function loraTuning(model: BaseModel, lora: LoraSettings): Tuning {
+  const targets = projections(model.config);
+  const specs = loraSpecs(targets, lora.rank);
+  return {
+    specs,
+    targets,
+    fresh: (key) => freshLora(specs, key),
+    weights: (graph, factors) => adaptedWeights(frozenWeights(graph, model), factors, lora, isSmall(model)),
+    merged: (graph, factors, name) =>
+      mergeLora(frozenWeights(graph, model).tensor(name), loraPair(factors, name, lora)),
+  };
+}
+
+/** Pretraining: the adapter is the whole model. */
+export function fullTuning(model: BaseModel): Tuning {
+  const specs = weightSpecs(model.config);
+  return {
+    specs,
+    targets: specs,
+    fresh: () => flatten(specs, ({ name }) => need(model.tensors, name).data),
+    weights: (_graph, tensors) => plainWeights((name) => need(tensors, name)),
+    merged: (_graph, tensors, name) => need(tensors, name),
+  };
+}

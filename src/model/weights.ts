@@ -1,0 +1,42 @@
+import { need, product } from '../graph/arrays.ts';
+import type { Graph, Value } from '../graph/graph.ts';
+import { gemm } from '../graph/ops.ts';
+import { Random } from '../graph/random.ts';
+import { type FloatTensor, floats } from '../graph/tensor.ts';
+import { type ModelConfig, weightSpecs } from './config.ts';
+
+/** A model's numbers, held once in ordinary memory. */
+export interface BaseModel {
+  readonly config: ModelConfig;
+  readonly tensors: Readonly<Record<string, FloatTensor>>;
+}
+
+/** How the decoder reaches its weights, so that it need not know which are frozen, adapted or trained. */
+export interface Weights {
+  tensor(name: string): Value;
+  /** x [N, in] · Wᵀ + plus: [N, out]. */
+  linear(x: Value, name: string, plus?: Value): Value;
+  /** Several layers that read the same x, which an implementation may compute as one. */
+  linears?(x: Value, names: readonly string[]): Value[];
+}
+
+export function plainWeights(tensor: (name: string) => Value): Weights {
+  return { tensor, linear: (x, name, plus) => gemm(x, tensor(name), { transposeB: true, plus }) };
+}
+
+export function frozenWeights(graph: Graph, model: BaseModel): Weights {
+  return plainWeights((name) => graph.weight(name, need(model.tensors, name)));
+}
+
+/** An untrained model: gains of 1, and matrices uniform with a standard deviation of `deviation`. */
+export function randomModel(config: ModelConfig, seed: number, deviation = 0.02): BaseModel {
+  const bound = deviation * Math.sqrt(3);
+  const tensors = weightSpecs(config).map(({ name, shape }) => {
+    const random = new Random(seed, 'weights', name);
+    const data = new Float32Array(product(shape)).fill(1);
+    if (shape.length > 1)
+      for (let index = 0; index < data.length; index++) data[index] = (2 * random.uniform() - 1) * bound;
+    return [name, floats(data, shape)] as const;
+  });
+  return { config, tensors: Object.fromEntries(tensors) };
+}
