@@ -1,0 +1,205 @@
+import type { AdamSettings } from '../graph/adamw.ts';
+import { at, need } from '../graph/arrays.ts';
+import { Random } from '../graph/random.ts';
+import { contextLength } from '../model/decoder.ts';
+import type { Episode } from '../model/episode.ts';
+import { InputError } from '../model/errors.ts';
+import type { Example, Loss } from '../model/loss.ts';
+import type * as verbs from '../model/policy.ts';
+import type { Tuning } from '../model/tuning.ts';
+import type { BaseModel } from '../model/weights.ts';
+import { AdapterStore, type SavedAdapters } from './adapter-store.ts';
+import { computeGradient } from './gradient.ts';
+import { graphTreeDecoder } from './graph-tree-decoder.ts';
+import { sampleLockstep } from './lockstep-sampler.ts';
+import { PrefixTree } from './prefix-tree.ts';
+import { Queue } from './queue.ts';
+import type { Backend, Runtime } from './runtime.ts';
+import { score } from './score.ts';
+import { sampleTree } from './tree-sampler.ts';
+import { applyGradient } from './update.ts';
+import type { Work, Workbench } from './workbench.ts';
+
+export interface EngineOptions {
+  /** On by default. Off computes every sequence in full, to test and measure the shortcut. */
+  readonly sharePrefixes?: boolean;
+  /** By default, trees on wasm and lockstep on WebGPU. */
+  readonly sampler?: 'tree' | 'lockstep';
+}
+
+/** One for all engines: overlapping calls freeze onnxruntime's WebGPU backend, even on different graphs. */
+const queue = new Queue();
+
+/** One base model and its adapters, on a runtime that it owns. */
+export class Engine implements verbs.Policy {
+  private readonly bench: Workbench;
+  private readonly sampler: 'tree' | 'lockstep';
+
+  constructor(runtime: Runtime, model: BaseModel, tuning: Tuning, options: EngineOptions = {}) {
+    const { sharePrefixes = true, sampler = runtime.backend === 'webgpu' ? 'lockstep' : 'tree' } = options;
+    const adapters = new AdapterStore(runtime, tuning);
+    this.bench = {
+      runtime,
+      model,
+      tuning,
+      adapters,
+      sharePrefixes,
+      work: { sampled: 0, scored: 0, trained: 0 },
+    };
+    this.sampler = sampler;
+  }
+
+  get backend(): Backend {
+    return this.bench.runtime.backend;
+  }
+
+  get work(): Readonly<Work> {
+    return { ...this.bench.work };
+  }
+
+  sample(
+    name: verbs.AdapterName,
+    requests: readonly verbs.SampleRequest[],
+    options: verbs.SampleOptions,
+  ): Promise<verbs.Completion[]> {
+    return this.call(async (bench) => {
+      for (const { prompt, maxTokens } of requests) {
+        if (prompt.length === 0 || maxTokens < 1)
+          throw new Error('Sampling needs a prompt, and room for a token');
+        this.checkLength(prompt.length + maxTokens);
+      }
+      const adapter = bench.adapters.get(name);
+      if (requests.length === 0) return [];
+      if (this.sampler === 'lockstep') return sampleLockstep(bench, adapter, requests, options);
+      const tree = new PrefixTree(bench.model.config.vocab_size, bench.sharePrefixes);
+      const completions = await sampleTree(
+        tree,
+        await graphTreeDecoder(bench, adapter, tree, options),
+        requests,
+        options,
+      );
+      bench.work.sampled += tree.size;
+      return completions;
+    });
+  }
+
+  score<Output extends verbs.ScoreOutput>(
+    name: verbs.AdapterName,
+    episodes: readonly Episode[],
+    outputs: readonly Output[],
+    topK = 1,
+  ): Promise<verbs.Scores<Output>[]> {
+    return this.call((bench) => {
+      for (const episode of episodes) this.checkEpisode(episode);
+      return score(bench, bench.adapters.get(name), episodes, outputs, topK);
+    });
+  }
+
+  update(
+    name: string,
+    batch: readonly Example[],
+    loss: Loss,
+    optimiser: AdamSettings,
+  ): Promise<verbs.UpdateResult> {
+    return this.call(async (bench) => {
+      for (const { episode } of batch) this.checkEpisode(episode);
+      const gradient = await computeGradient(bench, bench.adapters.get(name), batch, loss);
+      return gradient
+        ? applyGradient(bench, name, gradient, optimiser)
+        : { terms: { loss: 0 }, gradientNorm: 0 };
+    });
+  }
+
+  /** The gradient that `update` would follow, for checks of one backend or shortcut against another. */
+  gradient(
+    name: verbs.AdapterName,
+    batch: readonly Example[],
+    loss: Loss,
+  ): Promise<{ loss: number; vector: Float32Array }> {
+    return this.call(async (bench) => {
+      const gradient = await computeGradient(bench, bench.adapters.get(name), batch, loss);
+      if (!gradient) throw new Error('The model wrote no token in this batch');
+      const read = await bench.runtime.download([gradient.vector, need(gradient.terms, 'loss')]);
+      return { vector: at(read, 0), loss: at(at(read, 1), 0) };
+    });
+  }
+
+  create(name: string, key: number): Promise<void> {
+    return this.call(({ adapters, tuning }) => adapters.set(name, adapters.untrained(tuning.fresh(key))));
+  }
+
+  copy(from: string, to: string): Promise<void> {
+    return this.call(({ adapters }) => adapters.set(to, adapters.get(from)));
+  }
+
+  remove(name: string): Promise<void> {
+    return this.call(({ adapters }) => adapters.remove(name));
+  }
+
+  blend(to: string, weights: Readonly<Record<string, number>>): Promise<void> {
+    return this.call(async ({ adapters, runtime }) => {
+      const vectors = await runtime.download(
+        Object.keys(weights).map((name) => adapters.get(name).parameters),
+      );
+      const factors = Object.values(weights);
+      const weighted = (index: number): number =>
+        vectors.reduce((total, vector, part) => total + at(factors, part) * at(vector, index), 0);
+      adapters.setParameters(
+        to,
+        at(vectors, 0).map((_, index) => weighted(index)),
+      );
+    });
+  }
+
+  perturb(from: string, to: string, noise: readonly { key: number; scale: number }[]): Promise<void> {
+    return this.call(async ({ adapters, runtime }) => {
+      let vector = at(await runtime.download([adapters.get(from).parameters]), 0);
+      for (const { key, scale } of noise) {
+        const random = new Random(key);
+        vector = vector.map((value) => value + scale * random.normal());
+      }
+      adapters.setParameters(to, vector);
+    });
+  }
+
+  /** Marks the present adapters as those that `save` gives and `rollBack` returns to. */
+  commit(): Promise<void> {
+    return this.call(({ adapters }) => adapters.commit());
+  }
+
+  rollBack(): Promise<void> {
+    return this.call(({ adapters }) => adapters.rollBack());
+  }
+
+  save(): Promise<SavedAdapters> {
+    return this.call(({ adapters }) => adapters.save());
+  }
+
+  load(saved: SavedAdapters): Promise<void> {
+    return this.call(({ adapters }) => adapters.load(saved));
+  }
+
+  dispose(): Promise<void> {
+    return queue.add(() => this.bench.runtime.dispose());
+  }
+
+  private call<T>(job: (bench: Workbench) => Promise<T> | T): Promise<T> {
+    return queue.add(async () => {
+      try {
+        return await job(this.bench);
+      } finally {
+        this.bench.adapters.collect();
+      }
+    });
+  }
+
+  private checkEpisode(episode: Episode): void {
+    this.checkLength(episode.reduce((total, { tokens }) => total + tokens.length, 0));
+  }
+
+  private checkLength(tokens: number): void {
+    const most = contextLength(this.bench.model.config);
+    if (tokens > most)
+      throw new InputError(`The text needs ${tokens} tokens, and the model reads at most ${most}`);
+  }
+}

@@ -1,0 +1,38 @@
+import { at } from '../graph/arrays.ts';
+
+export const ROOT = -1;
+
+/** Token sequences that share their common beginnings. A node's number is always above its parent's. */
+export class PrefixTree {
+  readonly tokens: number[] = [];
+  readonly parents: number[] = [];
+  readonly positions: number[] = [];
+  private readonly children = new Map<number, number>();
+
+  /** With `share` off, every call adds a node, which is the full computation that sharing must equal. */
+  constructor(
+    private readonly vocabulary: number,
+    private readonly share: boolean,
+  ) {}
+
+  get size(): number {
+    return this.tokens.length;
+  }
+
+  child(parent: number, token: number): number {
+    const edge = (parent + 1) * this.vocabulary + token;
+    const existing = this.children.get(edge);
+    if (existing !== undefined) return existing;
+    if (this.share) this.children.set(edge, this.size);
+    this.parents.push(parent);
+    this.positions.push(parent === ROOT ? 0 : at(this.positions, parent) + 1);
+    return this.tokens.push(token) - 1;
+  }
+
+  /** Returns the node of the sequence's last token. */
+  add(sequence: readonly number[]): number {
+    let node = ROOT;
+    for (const token of sequence) node = this.child(node, token);
+    return node;
+  }
+}

@@ -1,0 +1,45 @@
+/** What the engine needs from a backend: run a graph, and keep its results where they were computed. */
+import type { Outputs } from '../graph/graph.ts';
+import type { FloatTensor, HostTensor } from '../graph/tensor.ts';
+
+export type Ort = Pick<typeof import('onnxruntime-web'), 'InferenceSession' | 'Tensor' | 'env'>;
+
+export type Backend = 'wasm' | 'webgpu';
+
+export interface DeviceTensor {
+  readonly buffer: GPUBuffer;
+  readonly shape: readonly number[];
+}
+
+/** A float32 tensor wherever the backend keeps it. Nothing ever writes to one after it is made. */
+export type Resident = FloatTensor | DeviceTensor;
+
+export type Feeds = Readonly<Record<string, HostTensor | Resident>>;
+
+/** An output named `next:x` becomes the input `x` of the following run, without leaving the device. */
+export const CARRY = 'next:';
+
+export interface Program {
+  readonly outputs: readonly string[];
+  /** An input that is left out keeps its last value, and one that the graph does not read is ignored. */
+  run(feeds: Feeds, fetch: readonly string[]): Promise<Record<string, Resident>>;
+  /** Sets every carried input to zero. */
+  clear(): void;
+}
+
+export interface Runtime {
+  readonly backend: Backend;
+  /** Compiles on first use. A program is only valid until the next one is asked for. */
+  program(key: string, build: () => Outputs): Promise<Program>;
+  upload(tensor: FloatTensor): Resident;
+  /** One readback, however many tensors. */
+  download(tensors: readonly Resident[]): Promise<Float32Array[]>;
+  /** Frees every resident that is not listed. */
+  keepOnly(live: ReadonlySet<Resident>): void;
+  dispose(): Promise<void>;
+}
+
+/** The GPU can no longer be trusted. Nothing more may run in this worker; resume from a checkpoint in a new one. */
+export class DeviceLostError extends Error {
+  override readonly name = 'DeviceLostError';
+}

@@ -1,0 +1,114 @@
+import type { InferenceSession, Tensor } from 'onnxruntime-web';
+import { need } from '../graph/arrays.ts';
+import { dependencies, type Outputs, staticSize, type Value } from '../graph/graph.ts';
+import { writeOnnx } from '../graph/onnx-write.ts';
+import { bytesOf, floats, type HostTensor, zeros } from '../graph/tensor.ts';
+import { CARRY, type Feeds, type Ort, type Program, type Resident, type Runtime } from './runtime.ts';
+
+/** Each compiled graph holds its own copy of the weights, and wasm has 4 GB for them and all activations. */
+const WEIGHT_BUDGET_BYTES = 1.7e9;
+const MOST_PROGRAMS = 24;
+/** Prepacking speeds up products but briefly doubles the weights. */
+const MOST_BYTES_TO_PREPACK = 1e8;
+
+function onHost<T extends HostTensor>(tensor: T | Resident): T | Extract<Resident, HostTensor> {
+  // The wasm backend would read a GPU tensor as garbage, with no error.
+  if ('buffer' in tensor) throw new Error('A GPU tensor reached the wasm backend');
+  return tensor;
+}
+
+class WasmProgram implements Program {
+  private readonly bound: Record<string, Tensor> = {};
+  private readonly carried: Value[];
+  readonly outputs: readonly string[];
+
+  constructor(
+    private readonly ort: Ort,
+    readonly compiled: InferenceSession,
+    private readonly inputs: readonly Value[],
+    readonly weightBytes: number,
+  ) {
+    this.outputs = compiled.outputNames;
+    this.carried = inputs.filter(({ name }) => compiled.outputNames.includes(CARRY + name));
+  }
+
+  async run(feeds: Feeds, fetch: readonly string[]): Promise<Record<string, Resident>> {
+    for (const { name } of this.inputs) {
+      const feed = feeds[name];
+      if (feed) this.bind(name, onHost(feed));
+    }
+    const results = await this.compiled.run(this.bound);
+    for (const { name } of this.carried) this.bound[name] = need(results, CARRY + name);
+    return Object.fromEntries(
+      fetch.map((name) => {
+        const { data, dims } = need(results, name);
+        if (!(data instanceof Float32Array)) throw new Error(`The output "${name}" is not float32`);
+        return [name, floats(data, dims)];
+      }),
+    );
+  }
+
+  clear(): void {
+    for (const { name, type, shape } of this.carried) {
+      const empty = zeros(shape.map(staticSize));
+      this.bind(name, type === 'int32' ? { ...empty, data: new Int32Array(empty.data.length) } : empty);
+    }
+  }
+
+  private bind(name: string, { data, shape }: HostTensor): void {
+    const { Tensor } = this.ort;
+    this.bound[name] =
+      data instanceof Int32Array ? new Tensor('int32', data, shape) : new Tensor('float32', data, shape);
+  }
+}
+
+/** onnxruntime's CPU kernels. `threads` only takes effect before the first graph of a process is compiled. */
+export function wasmRuntime(ort: Ort, threads: number): Runtime {
+  ort.env.wasm.numThreads = threads;
+  /** In order of last use. */
+  const programs = new Map<string, WasmProgram>();
+
+  async function makeRoom(bytes: number): Promise<void> {
+    for (const [key, program] of programs) {
+      const held = [...programs.values()].reduce((total, each) => total + each.weightBytes, 0);
+      if (held + bytes <= WEIGHT_BUDGET_BYTES && programs.size < MOST_PROGRAMS) return;
+      programs.delete(key);
+      await program.compiled.release();
+    }
+  }
+
+  async function compile(outputs: Outputs): Promise<WasmProgram> {
+    const values = dependencies(outputs);
+    const externalData = values.flatMap(({ name, source }) =>
+      source.kind === 'weight' ? [{ path: name, data: bytesOf(source.tensor.data) }] : [],
+    );
+    const weightBytes = externalData.reduce((total, { data }) => total + data.length, 0);
+    await makeRoom(weightBytes);
+    const compiled = await ort.InferenceSession.create(writeOnnx(outputs, 'external'), {
+      executionProviders: ['wasm'],
+      externalData,
+      logSeverityLevel: 3,
+      extra: { session: { disable_prepacking: weightBytes > MOST_BYTES_TO_PREPACK ? '1' : '0' } },
+    });
+    const inputs = values.filter(({ source }) => source.kind === 'input');
+    return new WasmProgram(ort, compiled, inputs, weightBytes);
+  }
+
+  return {
+    backend: 'wasm',
+    async program(key, build) {
+      const program = programs.get(key) ?? (await compile(build()));
+      programs.delete(key);
+      programs.set(key, program);
+      return program;
+    },
+    upload: (tensor) => tensor,
+    download: (tensors) => Promise.resolve(tensors.map((tensor) => floats(onHost(tensor).data).data)),
+    // The garbage collector does this.
+    keepOnly: () => undefined,
+    async dispose() {
+      for (const program of programs.values()) await program.compiled.release();
+      programs.clear();
+    },
+  };
+}
