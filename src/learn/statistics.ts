@@ -1,0 +1,28 @@
+export function total(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0);
+}
+
+/** NaN for no values. */
+export function mean(values: readonly number[]): number {
+  return total(values) / values.length;
+}
+
+/** The sample standard deviation, which divides by n − 1. It is 0 for fewer than two values. */
+export function deviation(values: readonly number[]): number {
+  if (values.length < 2) return 0;
+  const centre = mean(values);
+  return Math.sqrt(total(values.map((value) => (value - centre) * (value - centre))) / (values.length - 1));
+}
+
+/** The share of items that pass. NaN for no items. */
+export function shareOf<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  return items.filter(passes).length / items.length;
+}
+
+/** The unbiased estimate of the chance that one of k attempts is right, from `correct` right out of `samples`. */
+export function passAtK(samples: number, correct: number, k: number): number {
+  if (samples - correct < k) return 1;
+  let allWrong = 1;
+  for (let rest = samples - correct + 1; rest <= samples; rest++) allWrong *= 1 - k / rest;
+  return 1 - allWrong;
+}

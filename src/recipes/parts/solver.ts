@@ -1,0 +1,109 @@
+/** The player that answers problems. */
+import { at } from '../../graph/arrays.ts';
+import type { Estimator } from '../../learn/advantages.ts';
+import { holdThenDecay } from '../../learn/schedules.ts';
+import { isRight, type VerifiedTask } from '../../tasks/task.ts';
+import { type Context, SOLVER } from '../recipe.ts';
+import { choiceSetting, numberSetting, switchSetting, type ValuesOf, wholeSetting } from '../settings.ts';
+import type { Group, Metrics } from '../trace.ts';
+import { reinforce, withAdvantages } from './training.ts';
+import { attempt } from './writing.ts';
+
+export const solverSettings = {
+  groupSize: wholeSetting(2, 64, {
+    title: 'Attempts at each problem',
+    description: 'The solver learns from how these attempts differ, so it needs at least two.',
+  }),
+  'solver.lr': numberSetting(0, 1, {
+    title: 'Solver learning rate',
+    description: 'The size of each update. Too small is slow; too large forgets what the base knew.',
+  }),
+  'solver.schedule': choiceSetting(['decay', 'constant'], {
+    title: 'Solver rate schedule',
+    description: 'With decay, the rate holds for half the run and then falls in a line to 5%.',
+  }),
+  'solver.kl': numberSetting(0, 10, {
+    title: 'Solver pull to the base',
+    description:
+      'The weight of the KL penalty. It keeps the solver exploring; at 0, early guesses can lock in.',
+  }),
+  'solver.klKind': choiceSetting(['exact', 'k3'], {
+    title: 'Solver KL measure',
+    description: 'Exact sums over the whole vocabulary; k3 estimates that from the one token written.',
+  }),
+  'solver.frozen': switchSetting({
+    title: 'Freeze the solver',
+    description: 'It still attempts problems, but is not updated.',
+  }),
+};
+
+export type SolverSettings = ValuesOf<typeof solverSettings>;
+
+export const SOLVER_DEFAULTS = {
+  groupSize: 8,
+  'solver.schedule': 'decay',
+  'solver.klKind': 'exact',
+  'solver.frozen': false,
+} as const;
+
+/** The solver attempts every problem that is well formed and not held out. */
+export async function solve(
+  context: Context<Pick<SolverSettings, 'groupSize'>>,
+  groups: readonly Group[],
+): Promise<Group[]> {
+  const open = groups.filter(({ problem, heldOut }) => problem !== null && !heldOut);
+  const problems = open.flatMap(({ problem }) => problem ?? []);
+  const attempts = await attempt(context, SOLVER, problems, context.settings.groupSize, 'solve');
+  let next = 0;
+  return groups.map((group) => (group === open[next] ? { ...group, attempts: at(attempts, next++) } : group));
+}
+
+/** 1 for a right answer, and 0 for any other. */
+export function verify(task: VerifiedTask, group: Group): Group {
+  const { problem } = group;
+  if (problem === null) return group;
+  const attempts = group.attempts.map((each) => ({
+    ...each,
+    terms: [{ name: 'correct', value: Number(isRight(task, problem, each.answer)) }],
+  }));
+  return { ...group, attempts };
+}
+
+/** Compares the attempts of each group that is not skipped. */
+export function compareAttempts(groups: readonly Group[], estimator: Estimator): Group[] {
+  const compared = withAdvantages(
+    groups.map(({ attempts, skipped }) => (skipped ? [] : attempts)),
+    estimator,
+  );
+  return groups.map((group, index) => (group.skipped ? group : { ...group, attempts: at(compared, index) }));
+}
+
+export function solverRate({
+  settings,
+  step,
+  steps,
+}: Context<Pick<SolverSettings, 'solver.lr' | 'solver.schedule'>>): number {
+  return (
+    settings['solver.lr'] *
+    (settings['solver.schedule'] === 'decay' ? holdThenDecay(step, steps, 0.5, 0.05) : 1)
+  );
+}
+
+export async function trainSolver(
+  context: Context<SolverSettings>,
+  groups: readonly Group[],
+): Promise<Metrics> {
+  const { settings, policy } = context;
+  if (settings['solver.frozen']) return {};
+  const reinforcement = {
+    rate: solverRate(context),
+    kl: settings['solver.kl'],
+    klKind: settings['solver.klKind'],
+  };
+  return reinforce(
+    policy,
+    SOLVER,
+    groups.flatMap(({ attempts }) => attempts),
+    reinforcement,
+  );
+}

@@ -1,0 +1,62 @@
+/** Turning rewards into an update, for either player. */
+import type { AdamSettings } from '../../graph/adamw.ts';
+import { at } from '../../graph/arrays.ts';
+import type { Estimator } from '../../learn/advantages.ts';
+import { type KlKind, policyExamples, policyLoss, withoutSilent } from '../../learn/policy-loss.ts';
+import { rewardOf } from '../../learn/rewards.ts';
+import type { Policy, UpdateResult } from '../../model/policy.ts';
+import type { Metrics, Writing } from '../trace.ts';
+
+/** With one update for each batch the ratio is 1, so the bounds only matter to recipes that reuse a batch. */
+const CLIP = 0.2;
+
+export function adam(learningRate: number): AdamSettings {
+  return { learningRate, beta1: 0.9, beta2: 0.99, weightDecay: 0, maxGradientNorm: 1 };
+}
+
+/** Gives each scored writing its advantage within its group. */
+export function withAdvantages<W extends Writing>(
+  groups: readonly (readonly W[])[],
+  estimator: Estimator,
+): W[][] {
+  const advantages = estimator(
+    groups.map((group) => group.map(({ terms }) => (terms ? rewardOf(terms) : null))),
+  );
+  return groups.map((group, row) =>
+    group.map((writing, column) =>
+      writing.terms ? { ...writing, advantage: at(at(advantages, row), column) } : writing,
+    ),
+  );
+}
+
+export interface Reinforcement {
+  readonly rate: number;
+  readonly kl: number;
+  readonly klKind: KlKind;
+}
+
+export function updateMetrics(player: string, { terms, gradientNorm }: UpdateResult): Metrics {
+  return {
+    [`${player}/grad_norm`]: gradientNorm,
+    ...(terms.kl === undefined ? {} : { [`${player}/kl`]: terms.kl }),
+  };
+}
+
+/** One policy-gradient update on the writings that have an advantage. Metrics are named after the adapter. */
+export async function reinforce(
+  policy: Policy,
+  adapter: string,
+  writings: readonly Writing[],
+  { rate, kl, klKind }: Reinforcement,
+): Promise<Metrics> {
+  const rollouts = writings.flatMap(({ episode, logp, advantage }) =>
+    advantage ? [{ episode, logp, advantage: advantage.value }] : [],
+  );
+  if (rollouts.length === 0) return {};
+  const examples = policyExamples(rollouts, { over: 'tokens' });
+  const loss = policyLoss({ clipLow: CLIP, clipHigh: CLIP, kl, klKind });
+  return updateMetrics(
+    adapter,
+    await policy.update(adapter, kl > 0 ? examples : withoutSilent(examples), loss, adam(rate)),
+  );
+}

@@ -1,0 +1,118 @@
+/**
+ * R-Zero (arXiv 2508.05004): self-play with no labels. It departs from the paper in updating both players at
+ * every step, on one set of attempts; `departures` below has the details.
+ */
+import { z } from 'zod';
+import { at } from '../graph/arrays.ts';
+import { verlGrpo } from '../learn/advantages.ts';
+import { bleuDistances, clusterShares } from '../learn/repetition.ts';
+import { uncertaintyReward } from '../learn/rewards.ts';
+import { majorityVote, objectionTo, type VoteFilter } from '../learn/votes.ts';
+import {
+  CHALLENGER_DEFAULTS,
+  challengerSettings,
+  createPlayers,
+  propose,
+  rewardProposals,
+  trainChallenger,
+} from './parts/challenger.ts';
+import { compareAttempts, SOLVER_DEFAULTS, solve, solverSettings, trainSolver } from './parts/solver.ts';
+import { labelFreeRecipe } from './recipe.ts';
+import { numberSetting, wholeSetting } from './settings.ts';
+import type { Group } from './trace.ts';
+
+const filterSettings = {
+  'vote.minShare': numberSetting(0, 1, {
+    title: 'Least agreement',
+    description: "The solver skips a problem if the winning answer's share of the votes is below this.",
+  }),
+  'vote.maxShare': numberSetting(0, 1, {
+    title: 'Most agreement',
+    description: 'It also skips one whose share is above this, as too easy.',
+  }),
+  'vote.minLead': wholeSetting(0, 64, {
+    title: 'Least lead',
+    description: 'It also skips one whose winner is ahead by fewer votes than this.',
+  }),
+};
+
+/** The solver's commonest answer stands in for the truth. */
+function labelByVote(group: Group, filter: VoteFilter): Group {
+  if (group.attempts.length === 0) return group;
+  const vote = majorityVote(group.attempts.map(({ answer }) => answer));
+  const attempts = group.attempts.map((each) => ({
+    ...each,
+    terms: [
+      { name: 'agrees with the vote', value: Number(each.answer !== null && each.answer === vote.label) },
+    ],
+  }));
+  const skipped = objectionTo(vote, filter);
+  return { ...group, vote, attempts, ...(skipped === null ? {} : { skipped }) };
+}
+
+export const rZero = labelFreeRecipe({
+  id: 'r-zero',
+  title: 'R-Zero',
+  summary:
+    'Nobody knows the answers: the solver votes among its own attempts and learns to agree with the winner. The challenger earns most for problems that split the vote.',
+  paper: {
+    title: 'R-Zero: Self-Evolving Reasoning LLM from Zero Data',
+    url: 'https://arxiv.org/abs/2508.05004',
+  },
+  departures: [
+    'Both players are updated at every step, not in alternating rounds.',
+    'The attempts that vote are also the ones that the solver trains on.',
+    'The filter asks for a clear lead, and by default keeps one-sided votes.',
+    'Repetition is measured over characters, since the problems have no words.',
+    'The KL penalty is exact, and much stronger.',
+  ],
+  needs: ['single-answer'],
+  settings: { ...challengerSettings, ...solverSettings, ...filterSettings },
+  defaults: () => ({
+    steps: 200,
+    ...CHALLENGER_DEFAULTS,
+    'challenger.kl': 0.5,
+    'challenger.repetition': 1,
+    ...SOLVER_DEFAULTS,
+    groupSize: 16,
+    'solver.lr': 2e-3,
+    'solver.kl': 0.1,
+    'vote.minShare': 0.3,
+    'vote.maxShare': 1,
+    'vote.minLead': 3,
+  }),
+  objection: (settings) =>
+    settings['vote.minShare'] > settings['vote.maxShare']
+      ? 'vote.minShare: must not be above vote.maxShare'
+      : null,
+  state: z.null(),
+  init: createPlayers,
+
+  async *step(state, context) {
+    const { settings } = context;
+    const posed = await propose(context);
+    yield { phase: 'propose', groups: posed };
+
+    const attempted = await solve(context, posed);
+    yield { phase: 'solve', groups: attempted };
+
+    const filter = {
+      minShare: settings['vote.minShare'],
+      maxShare: settings['vote.maxShare'],
+      minLead: settings['vote.minLead'],
+    };
+    const labelled = compareAttempts(
+      attempted.map((group) => labelByVote(group, filter)),
+      verlGrpo,
+    );
+    const crowding = clusterShares(bleuDistances(labelled.map(({ problem }) => Array.from(problem ?? ''))));
+    const groups = rewardProposals(labelled, verlGrpo, ({ vote }, index) =>
+      uncertaintyReward(vote?.share ?? null, at(crowding, index), settings['challenger.repetition']),
+    );
+    yield { phase: 'score', groups };
+
+    const metrics = { ...(await trainSolver(context, groups)), ...(await trainChallenger(context, groups)) };
+    yield { phase: 'update', groups, metrics };
+    return state;
+  },
+});

@@ -1,0 +1,114 @@
+import type { z } from 'zod';
+import type { KeyPart } from '../graph/random.ts';
+import type { Policy } from '../model/policy.ts';
+import type { Tokenizer } from '../model/tokenizer.ts';
+import {
+  type Capability,
+  type OpenTask,
+  type Task,
+  type VerifiedTask,
+  withoutVerifier,
+  withVerifier,
+} from '../tasks/task.ts';
+import type { SettingsShape, SettingValues, ValuesOf } from './settings.ts';
+import type { PhaseReport } from './trace.ts';
+
+/** The adapter that is evaluated, asked and exported. Every recipe has one by this name. */
+export const SOLVER = 'solver';
+
+/** All that a recipe may touch. */
+export interface Context<Settings, Offered extends OpenTask = OpenTask> {
+  /** As they stand at this step. */
+  readonly settings: Settings;
+  /** Counts from 1, and is 0 in `init`. */
+  readonly step: number;
+  readonly steps: number;
+  readonly task: Offered;
+  readonly tokenizer: Tokenizer;
+  readonly policy: Policy;
+  /** A random key for a purpose, which also depends on the seed and the step. */
+  key(this: void, ...purpose: readonly KeyPart[]): number;
+}
+
+export interface MetricInfo {
+  readonly title: string;
+  /** One sentence, for the chart and the docs. */
+  readonly description: string;
+  /** Set if it lies between 0 and 1, and reads best as a percentage. */
+  readonly share?: true;
+}
+
+interface Description {
+  /** The method's name in lower case, with hyphens. */
+  readonly id: string;
+  readonly title: string;
+  /** The idea, in two sentences. */
+  readonly summary: string;
+  readonly paper: { readonly title: string; readonly url: string };
+  readonly departures: readonly string[];
+  readonly needs: readonly Capability[];
+  /** Those that it adds to the common ones. */
+  readonly metrics?: Readonly<Record<string, MetricInfo>>;
+}
+
+interface Definition<Shape extends SettingsShape, State, Offered extends OpenTask> extends Description {
+  readonly settings: Shape;
+  /** Links leave these out, so once released they may never change. */
+  defaults(task: string): ValuesOf<Shape> & { readonly steps: number };
+  /** Why these settings make no sense together, naming one of them; null if they do. */
+  objection?(settings: ValuesOf<Shape>): string | null;
+  /** All that lasts between steps, besides adapters. It is stored as JSON, and checked when it is read. */
+  readonly state: z.ZodType<State>;
+  init(context: Context<ValuesOf<Shape>, Offered>): Promise<State>;
+  /** Yields after each phase. It must not change `state`: an interrupted step is replayed from it. */
+  step(state: State, context: Context<ValuesOf<Shape>, Offered>): AsyncGenerator<PhaseReport, State>;
+}
+
+/** A recipe as the run sees it, with the types of its settings and state erased. */
+export interface Recipe extends Description {
+  readonly labelFree: boolean;
+  readonly settings: SettingsShape;
+  defaults(task: string): SettingValues;
+  objection(settings: SettingValues): string | null;
+  readonly state: z.ZodType;
+  init(context: Context<SettingValues, Task>): Promise<unknown>;
+  step(state: unknown, context: Context<SettingValues, Task>): AsyncGenerator<PhaseReport, unknown>;
+}
+
+function erase<Shape extends SettingsShape, State, Offered extends OpenTask>(
+  definition: Definition<Shape, State, Offered>,
+  offer: (task: Task) => Offered,
+  labelFree: boolean,
+): Recipe {
+  // The run checks settings against `definition.settings`, and stored state against `definition.state`.
+  const typed = (settings: SettingValues): ValuesOf<Shape> => settings as ValuesOf<Shape>;
+  const narrow = (context: Context<SettingValues, Task>): Context<ValuesOf<Shape>, Offered> => ({
+    ...context,
+    settings: typed(context.settings),
+    task: offer(context.task),
+  });
+  return {
+    ...definition,
+    labelFree,
+    objection: (settings) => definition.objection?.(typed(settings)) ?? null,
+    init: (context) => definition.init(narrow(context)),
+    step: (state, context) => definition.step(state as State, narrow(context)),
+  };
+}
+
+export function verifiedRecipe<Shape extends SettingsShape, State>(
+  definition: Definition<Shape, State, VerifiedTask>,
+): Recipe {
+  return erase(definition, withVerifier, false);
+}
+
+/** Its task has no verifier, neither in its type nor at run time. */
+export function labelFreeRecipe<Shape extends SettingsShape, State>(
+  definition: Definition<Shape, State, OpenTask>,
+): Recipe {
+  return erase(definition, withoutVerifier, true);
+}
+
+export function suits(recipe: Recipe, task: OpenTask): boolean {
+  return recipe.needs.every((need) => task.offers.includes(need));
+}

@@ -1,0 +1,88 @@
+/**
+ * Self-play with a verifier, after Absolute Zero (arXiv 2505.03335). It departs from the paper in having two
+ * adapters, GRPO and a penalty for duplicates; `departures` below has the details.
+ */
+import { z } from 'zod';
+import { grpo } from '../learn/advantages.ts';
+import { duplicatePenalty, learnability, rewardOf, type Term } from '../learn/rewards.ts';
+import {
+  CHALLENGER_DEFAULTS,
+  challengerSettings,
+  createPlayers,
+  propose,
+  rewardProposals,
+  trainChallenger,
+} from './parts/challenger.ts';
+import {
+  compareAttempts,
+  SOLVER_DEFAULTS,
+  solve,
+  solverSettings,
+  trainSolver,
+  verify,
+} from './parts/solver.ts';
+import { verifiedRecipe } from './recipe.ts';
+import type { Group } from './trace.ts';
+
+const WELL_FORMED = 0.1;
+
+function proposalReward({ problem, attempts }: Group, all: readonly Group[], repetition: number): Term[] {
+  if (problem === null) return [{ name: 'malformed', value: 0 }];
+  const solved = attempts.filter(({ terms = [] }) => rewardOf(terms) > 0).length;
+  const copies = all.filter((other) => other.problem === problem).length - 1;
+  return [
+    learnability(solved, attempts.length),
+    { name: 'well formed', value: WELL_FORMED },
+    duplicatePenalty(copies, all.length, repetition),
+  ];
+}
+
+export const selfPlay = verifiedRecipe({
+  id: 'self-play',
+  title: 'Self-play',
+  summary:
+    'A challenger earns most for problems that the solver only sometimes gets right. The solver earns for right answers, which a verifier checks, so the two push each other on.',
+  paper: {
+    title: 'Absolute Zero: Reinforced Self-play Reasoning with Zero Data',
+    url: 'https://arxiv.org/abs/2505.03335',
+  },
+  departures: [
+    'The two players are separate adapters on one base, not one model.',
+    'Both learn by GRPO with an exact KL penalty, not by REINFORCE++.',
+    'The challenger earns a little for a well-formed problem, and pays for duplicates.',
+  ],
+  needs: ['verifier'],
+  settings: { ...challengerSettings, ...solverSettings },
+  defaults: (task) => ({
+    steps: 300,
+    ...CHALLENGER_DEFAULTS,
+    'challenger.kl': 0.3,
+    'challenger.repetition': 4,
+    ...SOLVER_DEFAULTS,
+    ...(task === 'clock' ? { 'solver.lr': 5e-3, 'solver.kl': 0.15 } : { 'solver.lr': 3e-3, 'solver.kl': 0 }),
+  }),
+  state: z.null(),
+  init: createPlayers,
+
+  async *step(state, context) {
+    const posed = await propose(context);
+    yield { phase: 'propose', groups: posed };
+
+    const attempted = await solve(context, posed);
+    yield { phase: 'solve', groups: attempted };
+
+    const marked = compareAttempts(
+      attempted.map((group) => verify(context.task, group)),
+      grpo('group'),
+    );
+    const repetition = context.settings['challenger.repetition'];
+    const groups = rewardProposals(marked, grpo('group'), (group) =>
+      proposalReward(group, marked, repetition),
+    );
+    yield { phase: 'score', groups };
+
+    const metrics = { ...(await trainSolver(context, groups)), ...(await trainChallenger(context, groups)) };
+    yield { phase: 'update', groups, metrics };
+    return state;
+  },
+});

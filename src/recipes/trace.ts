@@ -1,0 +1,51 @@
+/** What a step did, as plain data. Recipes fill it in phase by phase, and the page shows it. */
+import type { Advantage } from '../learn/advantages.ts';
+import type { Term } from '../learn/rewards.ts';
+import type { Vote } from '../learn/votes.ts';
+import type { Episode } from '../model/episode.ts';
+
+export const PHASES = ['propose', 'solve', 'score', 'update'] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** Something that the model wrote. */
+export interface Writing {
+  readonly episode: Episode;
+  readonly text: string;
+  /** For each of the model's tokens. */
+  readonly logp: readonly number[];
+  readonly entropy: readonly number[];
+  /** The reward is their sum. Absent until scored, and if it never is. */
+  readonly terms?: readonly Term[];
+  readonly advantage?: Advantage;
+}
+
+export interface Attempt extends Writing {
+  /** Null if the reply is malformed. */
+  readonly answer: string | null;
+  /** The truth. The evaluator adds it on the way to the page; no recipe ever sees it. */
+  readonly correct?: boolean;
+}
+
+/** One problem, and everything that happened to it. */
+export interface Group {
+  /** Null if the challenger wrote something that is not a problem. */
+  readonly problem: string | null;
+  /** Absent if the problem came from the task's generator. */
+  readonly proposal?: Writing;
+  /** Set if the problem belongs to the evaluation split. Nobody attempts it, and nobody is trained on it. */
+  readonly heldOut?: true;
+  readonly attempts: readonly Attempt[];
+  readonly vote?: Vote;
+  /** Why the solver does not train on these attempts, if it does not. */
+  readonly skipped?: string;
+}
+
+/** Only names under `time/` may differ between two runs of one experiment. */
+export type Metrics = Readonly<Record<string, number>>;
+
+export interface PhaseReport {
+  readonly phase: Phase;
+  readonly groups: readonly Group[];
+  /** Those that cannot be worked out from the groups. */
+  readonly metrics?: Metrics;
+}

@@ -1,0 +1,12 @@
+import { InputError, quoted } from '../model/errors.ts';
+import { clock, clockFree } from './clock.ts';
+import type { Task } from './task.ts';
+
+export const TASKS: readonly Task[] = [clock, clockFree];
+
+export function taskNamed(id: string): Task {
+  const task = TASKS.find((each) => each.id === id);
+  if (!task)
+    throw new InputError(`task: ${quoted(id)} is not one of ${TASKS.map((each) => each.id).join(', ')}`);
+  return task;
+}

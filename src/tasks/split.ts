@@ -1,0 +1,38 @@
+/** The held-out split. It depends on the problem alone, so no seed or setting can move it. */
+import { keyOf, Random } from '../graph/random.ts';
+import type { OpenTask } from './task.ts';
+
+const HELD_OUT_ONE_IN = 8;
+const EVALUATION_SIZE = 512;
+/** After this many draws without a new held-out problem, a level has none left. */
+const PATIENCE = 4000;
+
+export function isHeldOut(task: OpenTask, problem: string): boolean {
+  return keyOf('split', task.canonical(problem)) % HELD_OUT_ONE_IN === 0;
+}
+
+export function trainingProblem(task: OpenTask, level: number, random: Random): string {
+  for (let draw = 0; draw < PATIENCE; draw++) {
+    const problem = task.generate(level, random);
+    if (!isHeldOut(task, problem)) return problem;
+  }
+  throw new Error(`Level ${level} of ${task.id} has no problem outside the held-out split`);
+}
+
+/** Distinct held-out problems, as evenly spread over the levels as the small levels allow. */
+export function evaluationSet(task: OpenTask): string[] {
+  const problems = new Set<string>();
+  const random = new Random('evaluation');
+  const addOne = (level: number): boolean => {
+    for (let draw = 0; draw < PATIENCE; draw++) {
+      const problem = task.generate(level, random);
+      if (isHeldOut(task, problem) && !problems.has(problem)) return problems.add(problem).size > 0;
+    }
+    return false;
+  };
+  let open = task.levels;
+  while (problems.size < EVALUATION_SIZE && open.length > 0) {
+    open = open.filter((level) => problems.size >= EVALUATION_SIZE || addOne(level));
+  }
+  return [...problems];
+}
