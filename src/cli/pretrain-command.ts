@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { writeModelFiles } from '../model/model-files.ts';
+import { modelCard } from '../run/model-card.ts';
+import { pretrain } from '../run/pretrain.ts';
+import { MOST_STEPS } from '../run/schema.ts';
+import { taskNamed } from '../tasks/index.ts';
+import { prepareFile, writeBytes, writeFolder } from './files.ts';
+import { report, threadsFlag, wholeFlag } from './flags.ts';
+import { nodeRuntime } from './node-runtime.ts';
+
+const REPORT_EVERY = 100;
+
+interface Flags {
+  readonly task: string;
+  readonly seed: number;
+  readonly steps?: number;
+  readonly threads: number;
+  readonly out: string;
+}
+
+async function pretrainBase(flags: Flags): Promise<void> {
+  const task = taskNamed(flags.task);
+  const card = join(flags.out, 'README.md');
+  prepareFile(card);
+  const steps = flags.steps ?? task.base.steps;
+  const onStep = (step: number, loss: number): void => {
+    if (step === 1 || step % REPORT_EVERY === 0 || step === steps)
+      report(`step ${step}/${steps}  loss ${loss.toFixed(4)}`);
+  };
+  const options = { seed: flags.seed, steps, onStep };
+  const model = await pretrain(await nodeRuntime(flags.threads), task, options);
+  writeFolder(flags.out, writeModelFiles(model));
+  writeBytes(card, await modelCard(await nodeRuntime(flags.threads), task, model, options));
+  report(`Wrote the model and its card to ${flags.out}`);
+}
+
+export function pretrainCommand(): Command {
+  return new Command('pretrain')
+    .description("train a task's base model from random weights")
+    .option('--task <id>', 'see `sparring list tasks`', 'clock')
+    .addOption(wholeFlag('--seed <n>', 'fixes the weights and the text', 0, 2 ** 32 - 1).default(1))
+    .addOption(wholeFlag('--steps <n>', "by default, as many as the task's shipped base had", 1, MOST_STEPS))
+    .addOption(threadsFlag())
+    .requiredOption('--out <folder>', 'where to write the model, for `run --model`')
+    .action(pretrainBase);
+}

@@ -1,0 +1,94 @@
+import { buffer } from 'node:stream/consumers';
+import { Command } from 'commander';
+import { Engine } from '../engine/engine.ts';
+import { chunks } from '../graph/arrays.ts';
+import { InputError } from '../model/errors.ts';
+import { loraTuning } from '../model/tuning.ts';
+import { SOLVER } from '../recipes/recipe.ts';
+import { Evaluator } from '../run/evaluation.ts';
+import { makeExperiment } from '../run/experiment.ts';
+import { checkModelFitsTask, checkRunFitsModel, loraOf } from '../run/fit.ts';
+import { taskNamed } from '../tasks/index.ts';
+import type { Task } from '../tasks/task.ts';
+import { loadModel, loadRun } from './files.ts';
+import { print, report } from './flags.ts';
+import { nodeRuntime } from './node-runtime.ts';
+
+const MOST_INPUT_BYTES = 16 * 2 ** 20;
+const AT_ONCE = 256;
+
+interface Flags {
+  readonly run?: string;
+  readonly task?: string;
+  readonly model?: string;
+  readonly json?: boolean;
+}
+
+async function* limited(input: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of input) {
+    size += chunk.length;
+    if (size > MOST_INPUT_BYTES)
+      throw new InputError(`Standard input is over the limit of ${MOST_INPUT_BYTES / 2 ** 20} MB`);
+    yield chunk;
+  }
+}
+
+/** Windows editors and PowerShell write UTF-16, in which a line of ASCII has a zero in every other byte. */
+function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  const isLittle = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const isBig = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  return new TextDecoder(isLittle ? 'utf-16le' : isBig ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
+/** Checks every line before any is solved, so that output is all or nothing. */
+function readProblems(task: Task, text: string): string[] {
+  return text.split(/\r\n|\r|\n/).flatMap((line, index) => {
+    const typed = line.trim();
+    try {
+      return typed === '' ? [] : task.readProblem(typed);
+    } catch (error) {
+      throw error instanceof InputError
+        ? new InputError(`Standard input, line ${index + 1}: ${error.message}`)
+        : error;
+    }
+  });
+}
+
+async function solve(flags: Flags): Promise<void> {
+  const saved = flags.run === undefined ? undefined : loadRun(flags.run);
+  const { settings } =
+    saved?.experiment ?? makeExperiment(flags.task === undefined ? {} : { task: flags.task });
+  const task = taskNamed(flags.task ?? settings.task);
+  const modelName = flags.model ?? settings.model;
+  const model = loadModel(modelName);
+  checkModelFitsTask(modelName, model, task);
+  if (saved) checkRunFitsModel(saved, model);
+
+  if (process.stdin.isTTY) report(`Type problems such as ${task.example}, one a line, and end with Ctrl-D.`);
+  const problems = readProblems(task, decodeText(await buffer(limited(process.stdin))));
+  const engine = new Engine(await nodeRuntime(), model, loraTuning(model, loraOf(settings)));
+  await engine.load(saved?.checkpoint.adapters ?? {});
+  const evaluator = new Evaluator(task, model.tokenizer, engine);
+  for (const some of chunks(problems, AT_ONCE)) {
+    for (const { problem, text, answer, correct } of await evaluator.answer(saved ? SOLVER : null, some)) {
+      const verdict = `${answer ?? 'no answer'}\t${correct ? 'right' : 'wrong'}`;
+      print(
+        flags.json
+          ? JSON.stringify({ problem, completion: text, answer })
+          : `${problem}\t${text}\t${verdict}`,
+      );
+    }
+  }
+}
+
+export function solveCommand(): Command {
+  return new Command('solve')
+    .description('answer problems from standard input, one a line, with the likeliest tokens')
+    .option('--run <file>', "use this run's solver, not the base")
+    .option('--task <id>', "by default the run's task, or clock")
+    .option('--model <name>', 'a shipped base, or a folder that `pretrain` or `export` wrote')
+    .option('--json', 'print one object for each problem')
+    .action(solve);
+}

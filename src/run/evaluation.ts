@@ -1,0 +1,94 @@
+/** Looking at an adapter. Nothing here changes one, and no draw here shares a key with training. */
+import { at, chunks } from '../graph/arrays.ts';
+import { portableExp } from '../graph/portable-math.ts';
+import { keyOf } from '../graph/random.ts';
+import { mean, passAtK, shareOf, total } from '../learn/statistics.ts';
+import { majorityVote } from '../learn/votes.ts';
+import { exchange } from '../model/episode.ts';
+import type { AdapterName, Policy } from '../model/policy.ts';
+import type { Tokenizer } from '../model/tokenizer.ts';
+import { attempt, type Writer } from '../recipes/parts/writing.ts';
+import type { Attempt, Metrics } from '../recipes/trace.ts';
+import { evaluationSet } from '../tasks/split.ts';
+import { isRight, type Task } from '../tasks/task.ts';
+
+const SAMPLES = 8;
+/** Problems in one call, which bounds the memory of sampled evaluation. */
+const AT_ONCE = 64;
+
+export type Judged = Attempt & { readonly problem: string; readonly correct: boolean };
+
+export class Evaluator {
+  readonly problems: readonly string[];
+  private readonly writer: Writer;
+
+  constructor(
+    private readonly task: Task,
+    tokenizer: Tokenizer,
+    policy: Policy,
+  ) {
+    this.problems = evaluationSet(task);
+    // The same draws at every step and for every seed, so that a change in the score is a change in the model.
+    this.writer = { task, tokenizer, policy, key: (...purpose) => keyOf('evaluation', ...purpose) };
+  }
+
+  /** The likeliest reply to each problem. */
+  async answer(adapter: AdapterName, problems: readonly string[]): Promise<Judged[]> {
+    return (await this.judge(adapter, problems, 1, 'greedy', 0)).flat();
+  }
+
+  async greedy(adapter: AdapterName): Promise<{ accuracy: number; byLevel: number[] }> {
+    const answers = await this.answer(adapter, this.problems);
+    const accuracy = (some: readonly Judged[]): number => shareOf(some, ({ correct }) => correct);
+    const ofLevel = (level: number): Judged[] =>
+      answers.filter(({ problem }) => this.task.levelOf(problem) === level);
+    return {
+      accuracy: accuracy(answers),
+      byLevel: this.task.levels.map((level) => accuracy(ofLevel(level))),
+    };
+  }
+
+  async sampled(adapter: AdapterName): Promise<Metrics> {
+    const results: { right: number; voteIsRight: boolean }[] = [];
+    for (const [index, problems] of chunks(this.problems, AT_ONCE).entries()) {
+      for (const group of await this.judge(adapter, problems, SAMPLES, `sampled ${index}`, 1)) {
+        const { label } = majorityVote(group.flatMap(({ answer }) => answer ?? []));
+        const right = group.filter(({ correct }) => correct).length;
+        results.push({ right, voteIsRight: isRight(this.task, at(group, 0).problem, label) });
+      }
+    }
+    return {
+      'eval/sampled': mean(results.map(({ right }) => right / SAMPLES)),
+      'eval/majority': shareOf(results, ({ voteIsRight }) => voteIsRight),
+      [`eval/pass@${SAMPLES}`]: mean(results.map(({ right }) => passAtK(SAMPLES, right, SAMPLES))),
+    };
+  }
+
+  /** The chance of each of the task's probes. */
+  async probes(adapter: AdapterName): Promise<number[]> {
+    const { tokenizer, policy } = this.writer;
+    const episodes = this.task.probes.map(({ prompt, target }) =>
+      exchange(tokenizer.encode(prompt), tokenizer.encode(target)),
+    );
+    const scores = await policy.score(adapter, episodes, ['logp']);
+    return scores.map(({ logp }) => Math.round(1000 * portableExp(total([...logp]))) / 1000);
+  }
+
+  private async judge(
+    adapter: AdapterName,
+    problems: readonly string[],
+    count: number,
+    purpose: string,
+    temperature: number,
+  ): Promise<Judged[][]> {
+    const groups = await attempt(this.writer, adapter, problems, count, purpose, temperature);
+    return groups.map((attempts, index) => {
+      const problem = at(problems, index);
+      return attempts.map((each) => ({
+        ...each,
+        problem,
+        correct: isRight(this.task, problem, each.answer),
+      }));
+    });
+  }
+}

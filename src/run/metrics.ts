@@ -1,0 +1,140 @@
+/** The metrics that every recipe shares: what they mean, and how they follow from a step's groups. */
+import { rewardOf } from '../learn/rewards.ts';
+import { mean, shareOf } from '../learn/statistics.ts';
+import type { MetricInfo, Recipe } from '../recipes/recipe.ts';
+import type { Group, Metrics, Writing } from '../recipes/trace.ts';
+import { isRight, type VerifiedTask } from '../tasks/task.ts';
+
+const share = (title: string, description: string): MetricInfo => ({ title, description, share: true });
+const amount = (title: string, description: string): MetricInfo => ({ title, description });
+
+export const COMMON_METRICS: Readonly<Record<string, MetricInfo>> = {
+  'eval/greedy': share(
+    'Held-out accuracy',
+    'Problems that nobody trained on, answered with the likeliest token at each position.',
+  ),
+  'eval/sampled': share(
+    'Sampled accuracy',
+    'The same problems with tokens drawn at random, which rises from confidence alone.',
+  ),
+  'eval/majority': share('Majority vote', 'How often the commonest of eight sampled answers is right.'),
+  'eval/pass@8': share('pass@8', 'How often at least one of eight sampled answers is right.'),
+  'solver/reward': amount('Solver reward', "The mean reward of the step's attempts."),
+  'solver/accuracy': share(
+    'True accuracy in training',
+    "The share of the step's attempts that were really right, whatever they earned.",
+  ),
+  'solver/entropy': amount(
+    'Solver entropy',
+    'How unsure the solver is of each token, in nats; near 0 it has stopped exploring.',
+  ),
+  'solver/kl': amount(
+    'Solver distance from the base',
+    'The mean KL divergence for each token, measured when it is penalised.',
+  ),
+  'solver/grad_norm': amount('Solver gradient', 'The length of the gradient, before it is clipped to 1.'),
+  'solver/no_signal': share(
+    'Groups with no signal',
+    'Problems that were skipped or whose attempts all earned the same, so they teach nothing.',
+  ),
+  'solver/agreement': share(
+    'Agreement',
+    "The winning answer's share of the votes, which can be high while the answer is wrong.",
+  ),
+  'solver/label_accuracy': share(
+    'Label accuracy',
+    'How often the voted answer that the solver trained on was really right.',
+  ),
+  'challenger/reward': amount('Challenger reward', "The mean reward of the step's proposals."),
+  'challenger/valid': share('Valid problems', 'The share of proposals that were well-formed problems.'),
+  'challenger/level': amount('Problem level', "The mean difficulty level of the step's valid problems."),
+  'challenger/distinct': share(
+    'Distinct problems',
+    "The share of the step's valid problems that were not repeats.",
+  ),
+  'challenger/entropy': amount('Challenger entropy', 'How varied its tokens are, in nats.'),
+  'challenger/kl': amount(
+    'Challenger distance from the base',
+    'The mean KL divergence for each token, measured when it is penalised.',
+  ),
+  'challenger/grad_norm': amount(
+    'Challenger gradient',
+    'The length of the gradient, before it is clipped to 1.',
+  ),
+  'cost/tokens': amount(
+    'Tokens sampled',
+    'All tokens that either player has written in training so far; evaluation is not counted.',
+  ),
+  'time/step_ms': amount('Step time', 'Milliseconds of work in the step, without its evaluation.'),
+  'time/eval_ms': amount('Evaluation time', 'Milliseconds spent evaluating after the step.'),
+};
+
+export function metricsOf(recipe: Recipe): Readonly<Record<string, MetricInfo>> {
+  return { ...COMMON_METRICS, ...recipe.metrics };
+}
+
+/** Marks each attempt as really right or wrong. */
+export function withTruth(task: VerifiedTask, groups: readonly Group[]): Group[] {
+  return groups.map((group) => {
+    const { problem } = group;
+    if (problem === null) return group;
+    return {
+      ...group,
+      attempts: group.attempts.map((each) => ({ ...each, correct: isRight(task, problem, each.answer) })),
+    };
+  });
+}
+
+const meanReward = (writings: readonly Writing[]): number =>
+  mean(writings.flatMap(({ terms }) => (terms ? rewardOf(terms) : [])));
+const meanEntropy = (writings: readonly Writing[]): number =>
+  mean(writings.flatMap(({ entropy }) => entropy));
+
+/** `groups` must have been through `withTruth`. A metric that does not apply is absent. */
+export function groupMetrics(task: VerifiedTask, groups: readonly Group[]): Metrics {
+  const attempted = groups.filter(({ attempts }) => attempts.length > 0);
+  const attempts = attempted.flatMap((group) => group.attempts);
+  const proposals = groups.flatMap(({ proposal }) => proposal ?? []);
+  const problems = groups.flatMap(({ problem }) => problem ?? []);
+  const labelled = attempted.filter(({ vote, skipped }) => vote && !skipped);
+  const all = {
+    'solver/reward': meanReward(attempts),
+    'solver/accuracy': shareOf(attempts, ({ correct }) => correct === true),
+    'solver/entropy': meanEntropy(attempts),
+    'solver/no_signal': shareOf(attempted, (group) =>
+      group.attempts.every(({ advantage }) => !advantage?.value),
+    ),
+    'solver/agreement': mean(attempted.flatMap(({ vote }) => vote?.share ?? [])),
+    'solver/label_accuracy': shareOf(
+      labelled,
+      ({ problem, vote }) => problem !== null && isRight(task, problem, vote?.label ?? null),
+    ),
+    'challenger/reward': meanReward(proposals),
+    'challenger/valid': shareOf(
+      groups.filter(({ proposal }) => proposal),
+      ({ problem }) => problem !== null,
+    ),
+    'challenger/level': mean(problems.map(task.levelOf)),
+    'challenger/distinct': new Set(problems).size / problems.length,
+    'challenger/entropy': meanEntropy(proposals),
+  };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => !Number.isNaN(value)));
+}
+
+/** For each of the task's levels: the problems attempted, the attempts made, and those that were right. */
+export function levelCounts(
+  task: VerifiedTask,
+  groups: readonly Group[],
+): { asked: number[]; attempts: number[]; right: number[] } {
+  const byLevel = task.levels.map((level) =>
+    groups.filter(
+      ({ problem, attempts }) => problem !== null && attempts.length > 0 && task.levelOf(problem) === level,
+    ),
+  );
+  const attempts = byLevel.map((some) => some.flatMap((group) => group.attempts));
+  return {
+    asked: byLevel.map((some) => some.length),
+    attempts: attempts.map((some) => some.length),
+    right: attempts.map((some) => some.filter(({ correct }) => correct).length),
+  };
+}

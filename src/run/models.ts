@@ -1,0 +1,21 @@
+import { InputError, quoted } from '../model/errors.ts';
+import { TASKS } from '../tasks/index.ts';
+
+export interface ShippedModel {
+  /** Its folder in `public/models`. */
+  readonly id: string;
+  /** The task that it was pretrained on. */
+  readonly task: string;
+}
+
+export const MODELS: readonly ShippedModel[] = TASKS.map((task) => ({ id: task.base.name, task: task.id }));
+
+export function isShipped(name: string): boolean {
+  return MODELS.some(({ id }) => id === name);
+}
+
+export function unknownModel(name: string, alternative = ''): InputError {
+  return new InputError(
+    `model: ${quoted(name)} is not one of ${MODELS.map(({ id }) => id).join(', ')}${alternative}`,
+  );
+}

@@ -1,0 +1,108 @@
+/** Makes a task's base model from a seed. One base learns both to solve problems and to pose them. */
+import { Engine } from '../engine/engine.ts';
+import type { Runtime } from '../engine/runtime.ts';
+import { at, need, range } from '../graph/arrays.ts';
+import { power } from '../graph/portable-math.ts';
+import { Random } from '../graph/random.ts';
+import { imitationLoss } from '../learn/imitation-loss.ts';
+import { holdThenDecay, warmUp } from '../learn/schedules.ts';
+import { total } from '../learn/statistics.ts';
+import type { ModelConfig } from '../model/config.ts';
+import { exchange } from '../model/episode.ts';
+import { unflatten } from '../model/flat-layout.ts';
+import type { Example } from '../model/loss.ts';
+import type { LanguageModel } from '../model/model-files.ts';
+import { symbolTokenizer, type Tokenizer } from '../model/tokenizer.ts';
+import { fullTuning } from '../model/tuning.ts';
+import { randomModel } from '../model/weights.ts';
+import { trainingProblem } from '../tasks/split.ts';
+import type { Task } from '../tasks/task.ts';
+
+export const PRETRAINING = {
+  batch: 64,
+  optimiser: { learningRate: 3e-3, beta1: 0.9, beta2: 0.98, weightDecay: 0.05, maxGradientNorm: 1 },
+  warmUpSteps: 100,
+  /** The share of the run before the rate starts to fall. */
+  hold: 0.7,
+  /** The share of sequences that pose a problem and do not solve it. */
+  posed: 0.2,
+  /** Each level is posed this many times as often as the one below. */
+  posedFalloff: 0.8,
+  promptWeight: 0.3,
+} as const;
+
+export function baseConfig(task: Task): ModelConfig {
+  return {
+    model_type: 'llama',
+    vocab_size: task.base.symbols.length,
+    hidden_size: 64,
+    intermediate_size: 160,
+    num_hidden_layers: 3,
+    num_attention_heads: 4,
+    num_key_value_heads: 4,
+    max_position_embeddings: 256,
+    rms_norm_eps: 1e-5,
+    rope_theta: 100,
+    tie_word_embeddings: false,
+    eos_token_id: task.base.symbols.indexOf(task.stop),
+  };
+}
+
+/** A text for the base to imitate. No held-out problem is ever drawn. */
+export function lesson(task: Task, random: Random): { prompt: string; reply: string } {
+  const isPosed = random.uniform() < PRETRAINING.posed;
+  const weights = isPosed
+    ? task.levels.map((_, index) => power(PRETRAINING.posedFalloff, index))
+    : task.base.levelWeights;
+  const problem = trainingProblem(task, at(task.levels, random.weighted(weights)), random);
+  if (isPosed) return { prompt: task.challenge.prompt, reply: task.challenge.write(problem) };
+  return { prompt: task.prompt(problem), reply: task.base.demonstrate(problem, random) };
+}
+
+function batchAt(task: Task, tokenizer: Tokenizer, seed: number, step: number): Example[] {
+  const texts = range(PRETRAINING.batch).map((index) => {
+    const { prompt, reply } = lesson(task, new Random(seed, 'pretrain', step, index));
+    const [asked, answered] = [tokenizer.encode(prompt), tokenizer.encode(reply)];
+    const weights = [...asked.slice(1).map(() => PRETRAINING.promptWeight), ...answered.map(() => 1)];
+    return { episode: exchange(asked.slice(0, 1), [...asked.slice(1), ...answered]), weights };
+  });
+  const sum = total(texts.map(({ weights }) => total(weights)));
+  return texts.map(({ episode, weights }) => ({
+    episode,
+    inputs: { weight: weights.map((weight) => weight / sum) },
+  }));
+}
+
+export interface PretrainOptions {
+  readonly seed: number;
+  readonly steps: number;
+  onStep?(this: void, step: number, loss: number): void;
+}
+
+/** Uses the runtime up. */
+export async function pretrain(
+  runtime: Runtime,
+  task: Task,
+  { seed, steps, onStep }: PretrainOptions,
+): Promise<LanguageModel> {
+  const tokenizer = symbolTokenizer(task.base.symbols);
+  const untrained = randomModel(baseConfig(task), seed);
+  const tuning = fullTuning(untrained);
+  const engine = new Engine(runtime, untrained, tuning);
+  try {
+    await engine.create('model', seed);
+    for (let step = 1; step <= steps; step++) {
+      const { optimiser, warmUpSteps, hold } = PRETRAINING;
+      const learningRate =
+        optimiser.learningRate * warmUp(step, warmUpSteps) * holdThenDecay(step, steps, hold, 0);
+      const batch = batchAt(task, tokenizer, seed, step);
+      const { terms } = await engine.update('model', batch, imitationLoss, { ...optimiser, learningRate });
+      onStep?.(step, need(terms, 'loss'));
+    }
+    await engine.commit();
+    const { parameters } = need(await engine.save(), 'model');
+    return { config: untrained.config, tensors: unflatten(tuning.specs, parameters), tokenizer };
+  } finally {
+    await engine.dispose();
+  }
+}

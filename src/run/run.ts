@@ -1,0 +1,220 @@
+/** The loop: takes an experiment through its steps, one phase at a time. */
+import { Engine, type EngineOptions } from '../engine/engine.ts';
+import type { Runtime } from '../engine/runtime.ts';
+import { keyOf } from '../graph/random.ts';
+import type { LoadedModel } from '../model/model-files.ts';
+import { loraTuning } from '../model/tuning.ts';
+import { recipeNamed } from '../recipes/index.ts';
+import { type Context, type Recipe, SOLVER } from '../recipes/recipe.ts';
+import type { SettingValues } from '../recipes/settings.ts';
+import type { Group, Metrics, PhaseReport } from '../recipes/trace.ts';
+import { taskNamed } from '../tasks/index.ts';
+import type { Task } from '../tasks/task.ts';
+import { Evaluator, type Judged } from './evaluation.ts';
+import { type Experiment, hasMoreSteps, settingsAt, withEdits } from './experiment.ts';
+import { checkModelFitsTask, checkRunFitsModel, loraOf } from './fit.ts';
+import { meteredPolicy } from './metered-policy.ts';
+import { groupMetrics, levelCounts, withTruth } from './metrics.ts';
+import type { RunEvent, SavedRun, StepRecord } from './record.ts';
+import { RELEASE } from './release.ts';
+
+/** A step that has begun. */
+interface Underway {
+  readonly phases: AsyncGenerator<PhaseReport, unknown>;
+  readonly spent: { tokens: number; milliseconds: number };
+  metrics: Metrics;
+}
+
+/** Calls must not overlap: whoever drives a run from several places puts them in a queue. */
+export class Run {
+  readonly engine: Engine;
+  readonly evaluator: Evaluator;
+  private readonly recipe: Recipe;
+  private readonly task: Task;
+  private records: StepRecord[] = [];
+  private groups: readonly Group[] = [];
+  private state: unknown = null;
+  private tokensSampled = 0;
+  private underway: Underway | undefined;
+
+  private constructor(
+    runtime: Runtime,
+    private readonly model: LoadedModel,
+    private current: Experiment,
+    options?: EngineOptions,
+  ) {
+    const { settings } = current;
+    this.recipe = recipeNamed(settings.recipe);
+    this.task = taskNamed(settings.task);
+    checkModelFitsTask(settings.model, model, this.task);
+    this.engine = new Engine(runtime, model, loraTuning(model, loraOf(settings)), options);
+    this.evaluator = new Evaluator(this.task, model.tokenizer, this.engine);
+  }
+
+  /** Evaluates the base, which is step 0 of `history`. The run owns the runtime, and `dispose` frees it. */
+  static async start(
+    runtime: Runtime,
+    model: LoadedModel,
+    experiment: Experiment,
+    options?: EngineOptions,
+  ): Promise<Run> {
+    const run = new Run(runtime, model, experiment, options);
+    run.state = await run.recipe.init(run.contextAt(0, { tokens: 0 }));
+    await run.engine.commit();
+    run.records.push(await run.evaluated({ step: 0, metrics: { 'cost/tokens': 0 } }));
+    return run;
+  }
+
+  static async resume(runtime: Runtime, model: LoadedModel, saved: SavedRun): Promise<Run> {
+    checkRunFitsModel(saved, model);
+    const run = new Run(runtime, model, saved.experiment);
+    await run.engine.load(saved.checkpoint.adapters);
+    run.state = saved.checkpoint.state;
+    run.tokensSampled = saved.checkpoint.tokensSampled;
+    run.records = [...saved.history];
+    run.groups = saved.groups;
+    return run;
+  }
+
+  get experiment(): Experiment {
+    return this.current;
+  }
+
+  get history(): readonly StepRecord[] {
+    return this.records;
+  }
+
+  /** Steps completed. */
+  get step(): number {
+    return this.records.length - 1;
+  }
+
+  get finished(): boolean {
+    return !hasMoreSteps(this.current, this.step);
+  }
+
+  /** Changes settings from the next step that has not begun, and records that in the experiment. */
+  edit(changes: SettingValues): Experiment {
+    this.current = withEdits(this.current, this.step + (this.underway ? 2 : 1), changes);
+    return this.current;
+  }
+
+  /** Runs one phase. If it throws, the whole step is undone, and the run stands at its last good one. */
+  async advance(): Promise<RunEvent> {
+    if (this.finished) throw new Error('The run has finished');
+    try {
+      return await this.nextPhase();
+    } catch (error) {
+      this.underway = undefined;
+      await this.engine.rollBack();
+      throw error;
+    }
+  }
+
+  /** Runs what is left of a step. */
+  async completeStep(): Promise<StepRecord> {
+    for (;;) {
+      const event = await this.advance();
+      if (event.type === 'step') return event.record;
+    }
+  }
+
+  /** Greedy answers to problems as a person would type them. */
+  ask(who: 'base' | 'solver', typed: readonly string[]): Promise<Judged[]> {
+    return this.evaluator.answer(who === 'base' ? null : SOLVER, typed.map(this.task.readProblem));
+  }
+
+  /** As of the last completed step, even in the middle of the next. */
+  async save(): Promise<SavedRun> {
+    return {
+      experiment: this.current,
+      provenance: { release: RELEASE, backend: this.engine.backend, modelHash: this.model.hash },
+      history: [...this.records],
+      groups: this.groups,
+      checkpoint: {
+        step: this.step,
+        state: this.state,
+        tokensSampled: this.tokensSampled,
+        adapters: await this.engine.save(),
+      },
+    };
+  }
+
+  dispose(): Promise<void> {
+    return this.engine.dispose();
+  }
+
+  private contextAt(step: number, spent: { tokens: number }): Context<SettingValues, Task> {
+    const settings = settingsAt(this.current, step);
+    const stepKey = keyOf(settings.seed, step);
+    return {
+      settings,
+      step,
+      steps: settings.steps,
+      task: this.task,
+      tokenizer: this.model.tokenizer,
+      policy: meteredPolicy(this.engine, spent),
+      key: (...purpose) => keyOf(stepKey, ...purpose),
+    };
+  }
+
+  private begin(step: number): Underway {
+    const spent = { tokens: 0, milliseconds: 0 };
+    return { phases: this.recipe.step(this.state, this.contextAt(step, spent)), spent, metrics: {} };
+  }
+
+  private async nextPhase(): Promise<RunEvent> {
+    const step = this.step + 1;
+    const started = performance.now();
+    this.underway ??= this.begin(step);
+    const { phases, spent } = this.underway;
+    const report = await phases.next();
+    if (report.done) throw new Error(`${this.recipe.id} ended a step without an update phase`);
+    const { phase, metrics } = report.value;
+    const groups = withTruth(this.task, report.value.groups);
+    this.underway.metrics = { ...this.underway.metrics, ...metrics };
+    spent.milliseconds += performance.now() - started;
+    if (phase !== 'update') return { type: 'phase', step, phase, groups };
+
+    const end = await phases.next();
+    if (!end.done) throw new Error(`${this.recipe.id} went on after its update phase`);
+    const record = await this.evaluated({
+      step,
+      metrics: {
+        ...groupMetrics(this.task, groups),
+        ...this.underway.metrics,
+        'cost/tokens': this.tokensSampled + spent.tokens,
+        'time/step_ms': spent.milliseconds,
+      },
+      levels: levelCounts(this.task, groups),
+    });
+    await this.engine.commit();
+    this.records.push(record);
+    this.groups = groups;
+    this.state = end.value;
+    this.tokensSampled += spent.tokens;
+    this.underway = undefined;
+    return { type: 'step', record, groups };
+  }
+
+  /** Adds the evaluations that are due, which is all of them at the first step and the last. */
+  private async evaluated(record: StepRecord): Promise<StepRecord> {
+    const { step } = record;
+    const settings = settingsAt(this.current, step);
+    const isDue = (every: number): boolean => every > 0 && (step % every === 0 || step >= settings.steps);
+    const isSampled = isDue(settings['eval.sampledEvery']);
+    if (!isSampled && !isDue(settings['eval.every'])) return record;
+
+    const started = performance.now();
+    const { accuracy, byLevel } = await this.evaluator.greedy(SOLVER);
+    const sampled = isSampled ? await this.evaluator.sampled(SOLVER) : {};
+    const probes = await this.evaluator.probes(SOLVER);
+    const metrics = {
+      'eval/greedy': accuracy,
+      ...sampled,
+      ...record.metrics,
+      'time/eval_ms': performance.now() - started,
+    };
+    return { ...record, metrics, accuracyByLevel: byLevel, probes };
+  }
+}
