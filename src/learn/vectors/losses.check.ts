@@ -1,0 +1,58 @@
+import { at } from '../../graph/arrays.ts';
+import { Graph } from '../../graph/graph.ts';
+import { floats } from '../../graph/tensor.ts';
+import { evaluate } from '../../testing/graphs.ts';
+import { episodeOfLength, lossAndGradient, type Rows } from '../../testing/losses.ts';
+import { type Averaging, k3, policyExamples, policyLoss } from '../policy-loss.ts';
+import type { Checkers } from './checker.ts';
+
+interface PolicyCase {
+  readonly logp: Rows;
+  readonly old_logp: Rows;
+  readonly ref_logp?: Rows;
+  readonly advantages: readonly number[];
+  readonly epsilon_low: number;
+  readonly epsilon_high: number;
+  readonly beta?: number;
+  readonly dual_clip?: number;
+}
+
+async function policyResult(input: PolicyCase, averaging: Averaging) {
+  const rollouts = input.old_logp.map((logp, index) => ({
+    episode: episodeOfLength(logp.length),
+    logp,
+    advantage: at(input.advantages, index),
+  }));
+  const loss = policyLoss({
+    clipLow: input.epsilon_low,
+    clipHigh: input.epsilon_high,
+    kl: input.beta ?? 0,
+    klKind: 'k3',
+    ...(input.dual_clip === undefined ? {} : { dualClip: input.dual_clip }),
+  });
+  const got = await lossAndGradient(loss, policyExamples(rollouts, averaging), input.logp, input.ref_logp);
+  return { loss: got.loss, grad_logp: got.gradient };
+}
+
+export const LOSSES: Checkers = {
+  trl_grpo_loss: {
+    async compute(input: PolicyCase & { max_completion_length: number }) {
+      const overTokens = await policyResult(input, { over: 'tokens' });
+      return {
+        grpo: await policyResult(input, { over: 'sequences' }),
+        dr_grpo: await policyResult(input, { over: 'budget', maxTokens: input.max_completion_length }),
+        dapo: overTokens,
+        bnpo: overTokens,
+      };
+    },
+  },
+  verl_dual_clip_loss: { compute: (input: PolicyCase) => policyResult(input, { over: 'tokens' }) },
+  k3_kl: {
+    compute({ logp, ref_logp }: { logp: number[]; ref_logp: number[] }) {
+      const graph = new Graph();
+      const estimate = k3(graph.input('logp', [logp.length]), graph.constant(floats(ref_logp)));
+      return evaluate({ k3: estimate }, { logp: floats(logp) });
+    },
+    omits: { k3_clamped: "no loss caps k3 at 10, as verl's does" },
+  },
+};
