@@ -9,21 +9,23 @@ import type * as verbs from '../model/policy.ts';
 import type { Tuning } from '../model/tuning.ts';
 import type { BaseModel } from '../model/weights.ts';
 import { AdapterStore, type SavedAdapters } from './adapter-store.ts';
-import { computeGradient } from './gradient.ts';
-import { graphTreeDecoder } from './graph-tree-decoder.ts';
-import { sampleLockstep } from './lockstep-sampler.ts';
-import { PrefixTree } from './prefix-tree.ts';
+import type { Executor } from './executor.ts';
+import { graphExecutor } from './graphs/graph-executor.ts';
+import { KernelExecutor } from './kernel/kernel-executor.ts';
+import { suitsKernels } from './kernel/kernel-model.ts';
+import { newMachine } from './kernel/kernels.ts';
 import { Queue } from './queue.ts';
 import type { Backend, Runtime } from './runtime.ts';
 import { score } from './score.ts';
-import { sampleTree } from './tree-sampler.ts';
 import { applyGradient } from './update.ts';
 import type { Work, Workbench } from './workbench.ts';
 
 export interface EngineOptions {
   /** On by default. Off computes every sequence in full, to test and measure the shortcut. */
   readonly sharePrefixes?: boolean;
-  /** By default, trees on wasm and lockstep on WebGPU. */
+  /** On by default, for small models on wasm. Off runs the decoder as onnxruntime graphs. */
+  readonly kernel?: boolean;
+  /** Lockstep is the default on WebGPU. On wasm it implies graphs, and only serves tests. */
   readonly sampler?: 'tree' | 'lockstep';
 }
 
@@ -33,7 +35,8 @@ const queue = new Queue();
 /** One base model and its adapters, on a runtime that it owns. */
 export class Engine implements verbs.Policy {
   private readonly bench: Workbench;
-  private readonly sampler: 'tree' | 'lockstep';
+  private readonly executor: Promise<Executor>;
+  private readonly usesKernels: boolean;
 
   constructor(runtime: Runtime, model: BaseModel, tuning: Tuning, options: EngineOptions = {}) {
     const { sharePrefixes = true, sampler = runtime.backend === 'webgpu' ? 'lockstep' : 'tree' } = options;
@@ -46,11 +49,20 @@ export class Engine implements verbs.Policy {
       sharePrefixes,
       work: { sampled: 0, scored: 0, trained: 0 },
     };
-    this.sampler = sampler;
+    this.usesKernels =
+      (options.kernel ?? true) && sampler === 'tree' && runtime.backend === 'wasm' && suitsKernels(model);
+    this.executor = this.usesKernels
+      ? newMachine().then((machine) => new KernelExecutor(this.bench, machine))
+      : Promise.resolve(graphExecutor(this.bench, sampler));
   }
 
   get backend(): Backend {
     return this.bench.runtime.backend;
+  }
+
+  /** CPU threads that the model runs on. The kernels use one, and are still the faster for a small model. */
+  get threads(): number {
+    return this.usesKernels ? 1 : this.bench.runtime.threads;
   }
 
   get work(): Readonly<Work> {
@@ -62,24 +74,14 @@ export class Engine implements verbs.Policy {
     requests: readonly verbs.SampleRequest[],
     options: verbs.SampleOptions,
   ): Promise<verbs.Completion[]> {
-    return this.call(async (bench) => {
+    return this.call(async (bench, executor) => {
       for (const { prompt, maxTokens } of requests) {
         if (prompt.length === 0 || maxTokens < 1)
           throw new Error('Sampling needs a prompt, and room for a token');
         this.checkLength(prompt.length + maxTokens);
       }
       const adapter = bench.adapters.get(name);
-      if (requests.length === 0) return [];
-      if (this.sampler === 'lockstep') return sampleLockstep(bench, adapter, requests, options);
-      const tree = new PrefixTree(bench.model.config.vocab_size, bench.sharePrefixes);
-      const completions = await sampleTree(
-        tree,
-        await graphTreeDecoder(bench, adapter, tree, options),
-        requests,
-        options,
-      );
-      bench.work.sampled += tree.size;
-      return completions;
+      return requests.length === 0 ? [] : executor.sample(adapter, requests, options);
     });
   }
 
@@ -89,9 +91,9 @@ export class Engine implements verbs.Policy {
     outputs: readonly Output[],
     topK = 1,
   ): Promise<verbs.Scores<Output>[]> {
-    return this.call((bench) => {
+    return this.call(({ runtime, adapters }, executor) => {
       for (const episode of episodes) this.checkEpisode(episode);
-      return score(bench, bench.adapters.get(name), episodes, outputs, topK);
+      return score(runtime, executor.scoring(adapters.get(name), episodes), episodes.length, outputs, topK);
     });
   }
 
@@ -101,9 +103,9 @@ export class Engine implements verbs.Policy {
     loss: Loss,
     optimiser: AdamSettings,
   ): Promise<verbs.UpdateResult> {
-    return this.call(async (bench) => {
+    return this.call(async (bench, executor) => {
       for (const { episode } of batch) this.checkEpisode(episode);
-      const gradient = await computeGradient(bench, bench.adapters.get(name), batch, loss);
+      const gradient = await executor.gradient(bench.adapters.get(name), batch, loss);
       return gradient
         ? applyGradient(bench, name, gradient, optimiser)
         : { terms: { loss: 0 }, gradientNorm: 0 };
@@ -116,8 +118,8 @@ export class Engine implements verbs.Policy {
     batch: readonly Example[],
     loss: Loss,
   ): Promise<{ loss: number; vector: Float32Array }> {
-    return this.call(async (bench) => {
-      const gradient = await computeGradient(bench, bench.adapters.get(name), batch, loss);
+    return this.call(async (bench, executor) => {
+      const gradient = await executor.gradient(bench.adapters.get(name), batch, loss);
       if (!gradient) throw new Error('The model wrote no token in this batch');
       const read = await bench.runtime.download([gradient.vector, need(gradient.terms, 'loss')]);
       return { vector: at(read, 0), loss: at(at(read, 1), 0) };
@@ -183,10 +185,10 @@ export class Engine implements verbs.Policy {
     return queue.add(() => this.bench.runtime.dispose());
   }
 
-  private call<T>(job: (bench: Workbench) => Promise<T> | T): Promise<T> {
+  private call<T>(job: (bench: Workbench, executor: Executor) => Promise<T> | T): Promise<T> {
     return queue.add(async () => {
       try {
-        return await job(this.bench);
+        return await job(this.bench, await this.executor);
       } finally {
         this.bench.adapters.collect();
       }

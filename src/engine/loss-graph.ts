@@ -4,14 +4,13 @@ import type { Value } from '../graph/graph.ts';
 import * as ops from '../graph/ops.ts';
 import { floats } from '../graph/tensor.ts';
 import type { Example, Loss, Predictions } from '../model/loss.ts';
-import { rowsAtTokens } from './batch-graph.ts';
-import type { BatchShape, MicroBatch } from './micro-batch.ts';
 import type { Feeds } from './runtime.ts';
+import { filled, rowsAtTokens, type TokenBatch, type TokenShape } from './token-batch.ts';
 
 /** Each term of the loss, summed over the micro-batch: [1]. */
 export function lossTotals(
   loss: Loss,
-  shape: BatchShape,
+  shape: TokenShape,
   policy: Predictions,
   reference: Predictions,
 ): Record<string, Value> {
@@ -30,7 +29,7 @@ export function lossTotals(
   return mapValues(terms, (term) => ops.rowSum(withoutPadding(term)));
 }
 
-export function lossFeeds(loss: Loss, batch: readonly Example[], { episodes, padded }: MicroBatch): Feeds {
+export function lossFeeds(loss: Loss, batch: readonly Example[], { episodes, shape }: TokenBatch): Feeds {
   const perToken = (name: string): number[] => {
     const values: number[] = [];
     for (const { index, targets } of episodes) {
@@ -45,7 +44,7 @@ export function lossFeeds(loss: Loss, batch: readonly Example[], { episodes, pad
   };
   return Object.fromEntries([
     ...Object.keys(at(batch, 0).inputs).map(
-      (name) => [`input:${name}`, floats(padded(perToken(name)))] as const,
+      (name) => [`input:${name}`, floats(filled(perToken(name), shape.tokens))] as const,
     ),
     ...Object.entries(loss.scalars).map(([name, value]) => [`scalar:${name}`, floats([value])] as const),
   ]);

@@ -20,13 +20,30 @@ export class PrefixTree {
   }
 
   child(parent: number, token: number): number {
-    const edge = (parent + 1) * this.vocabulary + token;
+    const edge = this.edge(parent, token);
     const existing = this.children.get(edge);
     if (existing !== undefined) return existing;
     if (this.share) this.children.set(edge, this.size);
     this.parents.push(parent);
     this.positions.push(parent === ROOT ? 0 : at(this.positions, parent) + 1);
     return this.tokens.push(token) - 1;
+  }
+
+  /** Where each node of `other` is in this tree, or undefined unless all of them are. */
+  locate(other: PrefixTree): number[] | undefined {
+    const places: number[] = [];
+    for (const [node, parent] of other.parents.entries()) {
+      const place = this.children.get(
+        this.edge(parent === ROOT ? ROOT : at(places, parent), at(other.tokens, node)),
+      );
+      if (place === undefined) return undefined;
+      places.push(place);
+    }
+    return places;
+  }
+
+  private edge(parent: number, token: number): number {
+    return (parent + 1) * this.vocabulary + token;
   }
 
   /** Returns the node of the sequence's last token. */

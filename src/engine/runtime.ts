@@ -20,6 +20,8 @@ export type Feeds = Readonly<Record<string, HostTensor | Resident>>;
 export const CARRY = 'next:';
 
 export interface Program {
+  /** Those that the outputs depend on. */
+  readonly inputs: readonly string[];
   readonly outputs: readonly string[];
   /** An input that is left out keeps its last value, and one that the graph does not read is ignored. */
   run(feeds: Feeds, fetch: readonly string[]): Promise<Record<string, Resident>>;
@@ -29,6 +31,8 @@ export interface Program {
 
 export interface Runtime {
   readonly backend: Backend;
+  /** CPU threads that graphs run on. */
+  readonly threads: number;
   /** Compiles on first use. A program is only valid until the next one is asked for. */
   program(key: string, build: () => Outputs): Promise<Program>;
   upload(tensor: FloatTensor): Resident;

@@ -3,14 +3,11 @@ import { Graph, type Outputs, type Value } from '../graph/graph.ts';
 import * as ops from '../graph/ops.ts';
 import { HIDDEN } from '../model/attention.ts';
 import { entropy, likeliestToken, tokenIds } from '../model/distribution.ts';
-import type { Episode } from '../model/episode.ts';
 import { NonFiniteError } from '../model/errors.ts';
 import type { ScoreOutput, Scores } from '../model/policy.ts';
-import type { Adapter } from './adapter-store.ts';
-import { ancestorMask, predict, rowsAtTokens } from './batch-graph.ts';
-import { type BatchShape, microBatches, shapeKey } from './micro-batch.ts';
-import type { Resident } from './runtime.ts';
-import { parameterInputs, type Workbench } from './workbench.ts';
+import type { Scoring } from './executor.ts';
+import type { Resident, Runtime } from './runtime.ts';
+import { rowsAtTokens } from './token-batch.ts';
 
 /** Each [N, count]. Takes the maximum again and again, because `TopK` gives int64, which leaves the GPU. */
 function likeliest(logProbabilities: Value, count: number): { tokens: Value; logp: Value } {
@@ -32,20 +29,8 @@ function likeliest(logProbabilities: Value, count: number): { tokens: Value; log
   };
 }
 
-function scoreGraph(
-  bench: Workbench,
-  shape: BatchShape,
-  outputs: readonly ScoreOutput[],
-  topK: number,
-): Outputs {
-  const graph = new Graph();
-  const weights = bench.tuning.weights(graph, parameterInputs(graph, bench.tuning));
-  const { logits, logProbabilities, logp, hidden } = predict(
-    bench.model.config,
-    weights,
-    shape,
-    ancestorMask(graph, shape),
-  );
+function scoreGraph(scoring: Scoring, outputs: readonly ScoreOutput[], topK: number): Outputs {
+  const { logits, logProbabilities, logp, hidden } = scoring.predict(new Graph());
   const top = likeliest(logProbabilities, topK);
   const perPrefix = {
     entropy: entropy(logProbabilities),
@@ -56,34 +41,33 @@ function scoreGraph(
     topLogp: top.logp,
   };
   return Object.fromEntries(
-    outputs.map((name) => [name, name === 'logp' ? logp : rowsAtTokens(perPrefix[name], shape)]),
+    outputs.map((name) => [name, name === 'logp' ? logp : rowsAtTokens(perPrefix[name], scoring.shape)]),
   );
 }
 
 export async function score<Output extends ScoreOutput>(
-  bench: Workbench,
-  { parameters }: Adapter,
-  episodes: readonly Episode[],
+  runtime: Runtime,
+  scoring: Scoring,
+  episodes: number,
   outputs: readonly Output[],
   topK: number,
 ): Promise<Scores<Output>[]> {
-  const scores = episodes.map(
+  const scores = range(episodes).map(
     () =>
       Object.fromEntries(outputs.map((name) => [name, new Float32Array()])) as Record<Output, Float32Array>,
   );
-  const { shape, parts, nodes } = microBatches(bench, episodes);
+  const { parts } = scoring;
   if (parts.length === 0) return scores;
-  bench.work.scored += nodes;
 
-  const key = `score ${outputs.join()} ${topK} ${shapeKey(shape)}`;
-  const program = await bench.runtime.program(key, () => scoreGraph(bench, shape, outputs, topK));
+  const key = `score ${outputs.join()} ${topK} ${scoring.key}`;
+  const program = await runtime.program(key, () => scoreGraph(scoring, outputs, topK));
   const results: Resident[] = [];
   for (const { feeds } of parts) {
-    const fetched = await program.run({ ...feeds, parameters }, outputs);
+    const fetched = await program.run(feeds(), outputs);
     results.push(...outputs.map((name) => need(fetched, name)));
   }
 
-  for (const [result, data] of (await bench.runtime.download(results)).entries()) {
+  for (const [result, data] of (await runtime.download(results)).entries()) {
     if (!data.every(Number.isFinite))
       throw new NonFiniteError("The model's scores are no longer finite numbers");
     const width = at(results, result).shape[1] ?? 1;

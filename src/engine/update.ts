@@ -4,7 +4,7 @@ import { Graph } from '../graph/graph.ts';
 import { NonFiniteError } from '../model/errors.ts';
 import { flatSize } from '../model/flat-layout.ts';
 import type { UpdateResult } from '../model/policy.ts';
-import type { Gradient } from './gradient.ts';
+import type { Gradient } from './executor.ts';
 import type { Workbench } from './workbench.ts';
 
 /** Takes one optimiser step, and keeps it only if every number in it is finite. */

@@ -20,20 +20,22 @@ function onHost<T extends HostTensor>(tensor: T | Resident): T | Extract<Residen
 class WasmProgram implements Program {
   private readonly bound: Record<string, Tensor> = {};
   private readonly carried: Value[];
+  readonly inputs: readonly string[];
   readonly outputs: readonly string[];
 
   constructor(
     private readonly ort: Ort,
     readonly compiled: InferenceSession,
-    private readonly inputs: readonly Value[],
+    private readonly values: readonly Value[],
     readonly weightBytes: number,
   ) {
+    this.inputs = compiled.inputNames;
     this.outputs = compiled.outputNames;
-    this.carried = inputs.filter(({ name }) => compiled.outputNames.includes(CARRY + name));
+    this.carried = values.filter(({ name }) => compiled.outputNames.includes(CARRY + name));
   }
 
   async run(feeds: Feeds, fetch: readonly string[]): Promise<Record<string, Resident>> {
-    for (const { name } of this.inputs) {
+    for (const { name } of this.values) {
       const feed = feeds[name];
       if (feed) this.bind(name, onHost(feed));
     }
@@ -96,6 +98,10 @@ export function wasmRuntime(ort: Ort, threads: number): Runtime {
 
   return {
     backend: 'wasm',
+    // The runtime drops to one where the page is not cross-origin isolated.
+    get threads() {
+      return ort.env.wasm.numThreads ?? 1;
+    },
     async program(key, build) {
       const program = programs.get(key) ?? (await compile(build()));
       programs.delete(key);

@@ -9,9 +9,10 @@ import { CARRY, type DeviceTensor, type Feeds, type Ort, type Program, type Resi
  * silently ignores any others, so each input has one buffer for life and feeds are copied into it.
  */
 export class WebGpuProgram implements Program {
-  private readonly inputs = new Map<string, DeviceTensor>();
+  private readonly buffers = new Map<string, DeviceTensor>();
   private readonly bound: Record<string, Tensor> = {};
   private readonly carried: [name: string, input: DeviceTensor][];
+  readonly inputs: readonly string[];
   readonly outputs: readonly string[];
 
   constructor(
@@ -26,17 +27,18 @@ export class WebGpuProgram implements Program {
       if (source.kind !== 'input' && source.kind !== 'weight') continue;
       const shape = value.shape.map(staticSize);
       const buffer = source.kind === 'weight' ? memory.weight(source.tensor) : memory.allocate(shape);
-      if (source.kind === 'input') this.inputs.set(name, { buffer, shape });
+      if (source.kind === 'input') this.buffers.set(name, { buffer, shape });
       this.bound[name] = ort.Tensor.fromGpuBuffer(buffer, { dataType: type, dims: shape });
     }
+    this.inputs = compiled.inputNames;
     this.outputs = compiled.outputNames;
-    this.carried = [...this.inputs].filter(([name]) => compiled.outputNames.includes(CARRY + name));
+    this.carried = [...this.buffers].filter(([name]) => compiled.outputNames.includes(CARRY + name));
   }
 
   run(feeds: Feeds, fetch: readonly string[]): Promise<Record<string, Resident>> {
     return this.guard(async () => {
       const arriving: [GPUBuffer, DeviceTensor][] = [];
-      for (const [name, input] of this.inputs) {
+      for (const [name, input] of this.buffers) {
         const feed = feeds[name];
         if (feed && 'buffer' in feed) arriving.push([feed.buffer, input]);
         else if (feed) this.memory.write(input.buffer, feed);
@@ -60,7 +62,7 @@ export class WebGpuProgram implements Program {
   }
 
   async release(): Promise<void> {
-    for (const { buffer } of this.inputs.values()) buffer.destroy();
+    for (const { buffer } of this.buffers.values()) buffer.destroy();
     await this.compiled.release();
   }
 

@@ -65,6 +65,7 @@ export async function webGpuRuntime(ort: Ort): Promise<Runtime> {
 
   return {
     backend: 'webgpu',
+    threads: 1,
     async program(key, build) {
       const program = programs.get(key) ?? (await guard(() => add(build())));
       programs.delete(key);

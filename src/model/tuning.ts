@@ -9,6 +9,8 @@ export type Parameters = Readonly<Record<string, Value>>;
 
 /** Which numbers an adapter holds, and how they change the base. */
 export interface Tuning {
+  /** Absent if every weight is trained. */
+  readonly lora?: LoraSettings;
   readonly specs: readonly TensorSpec[];
   /** The base's weights that an adapter changes. */
   readonly targets: readonly TensorSpec[];
@@ -31,6 +33,7 @@ export function loraTuning(model: BaseModel, lora: LoraSettings): Tuning {
   const targets = projections(model.config);
   const specs = loraSpecs(targets, lora.rank);
   return {
+    lora,
     specs,
     targets,
     fresh: (key) => freshLora(specs, key),

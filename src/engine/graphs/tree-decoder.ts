@@ -1,19 +1,19 @@
 /** Decodes a prefix tree with onnxruntime. The cache lives here; each run gets only the rows that it reads. */
-import { at, chunks, need, range } from '../graph/arrays.ts';
-import { Graph, type Outputs } from '../graph/graph.ts';
-import { concat, gather } from '../graph/ops.ts';
-import { floats, ints } from '../graph/tensor.ts';
-import { ancestorAttention, HIDDEN } from '../model/attention.ts';
-import { keyWidth } from '../model/config.ts';
-import { decode } from '../model/decoder.ts';
-import type { SampleOptions } from '../model/policy.ts';
-import type { Adapter } from './adapter-store.ts';
-import { DRAW_SIZE, drawFeeds, drawTokens } from './draw.ts';
-import { type PrefixTree, ROOT } from './prefix-tree.ts';
-import type { Feeds } from './runtime.ts';
+import { at, chunks, need, range } from '../../graph/arrays.ts';
+import { Graph, type Outputs } from '../../graph/graph.ts';
+import { concat, gather } from '../../graph/ops.ts';
+import { floats, ints } from '../../graph/tensor.ts';
+import { ancestorAttention, HIDDEN } from '../../model/attention.ts';
+import { keyWidth } from '../../model/config.ts';
+import { decode } from '../../model/decoder.ts';
+import type { SampleOptions } from '../../model/policy.ts';
+import type { Adapter } from '../adapter-store.ts';
+import { DRAW_SIZE, drawFeeds, drawTokens } from '../draw.ts';
+import { type PrefixTree, ROOT } from '../prefix-tree.ts';
+import type { Feeds } from '../runtime.ts';
+import type { TreeDecoder } from '../tree-sampler.ts';
+import type { Workbench } from '../workbench.ts';
 import { samplingFeeds, samplingWeights } from './sampling-weights.ts';
-import type { TreeDecoder } from './tree-sampler.ts';
-import type { Workbench } from './workbench.ts';
 
 /** Bounds the numbers in one run's largest activation: each node's gathered keys, or its logits. */
 const MOST_CELLS = 4_000_000;

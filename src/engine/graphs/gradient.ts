@@ -1,28 +1,22 @@
-import { need } from '../graph/arrays.ts';
-import { gradients } from '../graph/autodiff.ts';
-import { Graph, type Outputs } from '../graph/graph.ts';
-import { add } from '../graph/ops.ts';
-import { flatSize, flattenValues } from '../model/flat-layout.ts';
-import type { Example, Loss } from '../model/loss.ts';
-import { frozenWeights } from '../model/weights.ts';
-import type { Adapter } from './adapter-store.ts';
-import { ancestorMask, predict } from './batch-graph.ts';
-import { lossFeeds, lossTotals } from './loss-graph.ts';
-import { type BatchShape, microBatches, shapeKey } from './micro-batch.ts';
-import { CARRY, type Resident } from './runtime.ts';
-import { parameterInputs, type Workbench } from './workbench.ts';
-
-export interface Gradient {
-  /** In the adapter's flat layout. */
-  readonly vector: Resident;
-  /** Each [1]. */
-  readonly terms: Readonly<Record<string, Resident>>;
-}
+import { need } from '../../graph/arrays.ts';
+import { gradients } from '../../graph/autodiff.ts';
+import { Graph, type Outputs } from '../../graph/graph.ts';
+import { add } from '../../graph/ops.ts';
+import { flatSize, flattenValues } from '../../model/flat-layout.ts';
+import type { Example, Loss } from '../../model/loss.ts';
+import { frozenWeights } from '../../model/weights.ts';
+import type { Adapter } from '../adapter-store.ts';
+import type { Gradient } from '../executor.ts';
+import { lossFeeds, lossTotals } from '../loss-graph.ts';
+import { CARRY, type Resident } from '../runtime.ts';
+import { parameterInputs, type Workbench } from '../workbench.ts';
+import { microBatches, type RowShape, shapeKey } from './micro-batch.ts';
+import { ancestorMask, predict } from './row-graph.ts';
 
 const TERM = 'term:';
 
 /** Adds one micro-batch's gradient and terms to those carried from the earlier ones. */
-function gradientGraph({ model, tuning }: Workbench, shape: BatchShape, loss: Loss): Outputs {
+function gradientGraph({ model, tuning }: Workbench, shape: RowShape, loss: Loss): Outputs {
   const graph = new Graph();
   const parameters = parameterInputs(graph, tuning);
   const mask = ancestorMask(graph, shape);

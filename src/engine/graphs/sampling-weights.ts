@@ -1,13 +1,13 @@
 /** A small model samples through weights that were merged once for each update, not once for each token. */
-import { at, need, range } from '../graph/arrays.ts';
-import { Graph, type Outputs, staticSize } from '../graph/graph.ts';
-import { concat, gemm, split } from '../graph/ops.ts';
-import { layerWeight, QUERY_KEY_VALUE } from '../model/config.ts';
-import { isSmall } from '../model/tuning.ts';
-import { frozenWeights, plainWeights, type Weights } from '../model/weights.ts';
-import type { Adapter } from './adapter-store.ts';
-import type { Feeds } from './runtime.ts';
-import { parameterInputs, type Workbench } from './workbench.ts';
+import { at, need, range } from '../../graph/arrays.ts';
+import { Graph, type Outputs, staticSize } from '../../graph/graph.ts';
+import { concat, gemm, split } from '../../graph/ops.ts';
+import { layerWeight, QUERY_KEY_VALUE } from '../../model/config.ts';
+import { isSmall } from '../../model/tuning.ts';
+import { frozenWeights, plainWeights, type Weights } from '../../model/weights.ts';
+import type { Adapter } from '../adapter-store.ts';
+import type { Feeds } from '../runtime.ts';
+import { parameterInputs, type Workbench } from '../workbench.ts';
 
 const fusedName = (names: readonly string[]): string => `merged ${names.join('+')}`;
 

@@ -2,16 +2,10 @@
  * Lays episodes out as rows of equal length for scoring and training. A row holds a forest of prefix trees in
  * depth-first order, so episodes that start alike share those tokens.
  */
-import { at, range } from '../graph/arrays.ts';
-import type { Episode } from '../model/episode.ts';
-
-export interface PlacedEpisode {
-  /** Its place in the caller's list. */
-  readonly index: number;
-  /** For each of the model's tokens: the node that predicts it, and the token. */
-  readonly nodes: number[];
-  readonly targets: number[];
-}
+import { at, range } from '../../graph/arrays.ts';
+import type { Episode } from '../../model/episode.ts';
+import { type Sequence, sharedLength, sortedSequences } from '../sequences.ts';
+import type { PlacedEpisode } from '../token-batch.ts';
 
 export interface Row {
   readonly tokens: number[];
@@ -21,42 +15,8 @@ export interface Row {
   readonly episodes: PlacedEpisode[];
 }
 
-interface Sequence {
-  readonly index: number;
-  /** Every token that something is predicted from, which leaves out the last of the model's. */
-  readonly inputs: number[];
-  readonly predictedAt: number[];
-  readonly targets: number[];
-}
-
 /** Trying only the latest rows keeps packing linear; sorting puts similar episodes there. */
 const OPEN_ROWS = 16;
-
-function sequenceOf(episode: Episode, index: number): Sequence {
-  const [all, predictedAt, targets]: [number[], number[], number[]] = [[], [], []];
-  for (const { by, tokens } of episode) {
-    for (const token of tokens) {
-      if (by === 'model') {
-        if (all.length === 0) throw new Error('An episode must start with a token of the environment');
-        predictedAt.push(all.length - 1);
-        targets.push(token);
-      }
-      all.push(token);
-    }
-  }
-  return { index, inputs: all.slice(0, (predictedAt.at(-1) ?? -1) + 1), predictedAt, targets };
-}
-
-function sharedLength(a: readonly number[], b: readonly number[]): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
-}
-
-function compare(a: Sequence, b: Sequence): number {
-  const shared = sharedLength(a.inputs, b.inputs);
-  return (a.inputs[shared] ?? -1) - (b.inputs[shared] ?? -1);
-}
 
 class OpenRow {
   readonly row: Row = { tokens: [], positions: [], ends: [], episodes: [] };
@@ -78,17 +38,17 @@ class OpenRow {
   }
 }
 
-/** Episodes in which the model wrote nothing are left out. No row is shorter than `leastLength`. */
+/** No row is shorter than `leastLength`. */
 export function packRows(
   episodes: readonly Episode[],
   share: boolean,
   leastLength: number,
 ): { length: number; rows: Row[] } {
-  const sequences = episodes.map(sequenceOf).filter(({ targets }) => targets.length > 0);
+  const sequences = sortedSequences(episodes);
   const longest = sequences.reduce((most, { inputs }) => Math.max(most, inputs.length), 0);
   const length = Math.max(leastLength, Math.ceil(longest / 32) * 32);
   const open: OpenRow[] = [];
-  for (const sequence of sequences.sort(compare)) {
+  for (const sequence of sequences) {
     let best = { row: new OpenRow(), shared: -1 };
     for (const row of open.slice(-OPEN_ROWS)) {
       const shared = share ? sharedLength(sequence.inputs, row.last) : 0;

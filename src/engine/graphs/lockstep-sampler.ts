@@ -2,20 +2,20 @@
  * Sampling on a GPU: all sequences advance together through one captured graph. Tokens, caches and the record
  * of draws are carried on the device, so a call uploads once and reads back once.
  */
-import { at, chunks, need, range } from '../graph/arrays.ts';
-import { Graph, type Outputs, type Value } from '../graph/graph.ts';
-import * as ops from '../graph/ops.ts';
-import { uniformAt } from '../graph/random.ts';
-import { floats, ints } from '../graph/tensor.ts';
-import { HIDDEN, lockstepAttention } from '../model/attention.ts';
-import { headSize, keyWidth } from '../model/config.ts';
-import { decode } from '../model/decoder.ts';
-import type { Completion, SampleOptions, SampleRequest } from '../model/policy.ts';
-import type { Adapter } from './adapter-store.ts';
-import { appendDraw, DRAW_SIZE, drawFeeds, drawTokens, emptyCompletion } from './draw.ts';
-import { CARRY, type Feeds, type Resident } from './runtime.ts';
+import { at, chunks, need, range } from '../../graph/arrays.ts';
+import { Graph, type Outputs, type Value } from '../../graph/graph.ts';
+import * as ops from '../../graph/ops.ts';
+import { uniformAt } from '../../graph/random.ts';
+import { floats, ints } from '../../graph/tensor.ts';
+import { HIDDEN, lockstepAttention } from '../../model/attention.ts';
+import { headSize, keyWidth } from '../../model/config.ts';
+import { decode } from '../../model/decoder.ts';
+import type { Completion, SampleOptions, SampleRequest } from '../../model/policy.ts';
+import type { Adapter } from '../adapter-store.ts';
+import { appendDraw, DRAW_SIZE, drawFeeds, drawTokens, emptyCompletion } from '../draw.ts';
+import { CARRY, type Feeds, type Resident } from '../runtime.ts';
+import { bucket, type Workbench } from '../workbench.ts';
 import { samplingFeeds, samplingWeights } from './sampling-weights.ts';
-import { bucket, type Workbench } from './workbench.ts';
 
 /** In the script, stands for the token that the model drew last. */
 const DRAWN = -1;

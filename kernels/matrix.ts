@@ -1,0 +1,110 @@
+import { addProduct, F, V } from './vector';
+
+/** Stores eight numbers at `out`, each plus its fellow at `plus` unless that is 0. */
+function finish(out: usize, plus: usize, offset: usize, low: v128, high: v128): void {
+  if (plus) {
+    v128.store(out + offset, f32x4.add(low, v128.load(plus + offset)));
+    v128.store(out + offset, f32x4.add(high, v128.load(plus + offset, V)), V);
+  } else {
+    v128.store(out + offset, low);
+    v128.store(out + offset, high, V);
+  }
+}
+
+/**
+ * out [rows, columns] = a [rows, depth] · b [depth, columns] + plus. `plus` may be `out`, or 0 for none.
+ * With `transposed`, a is stored as [depth, rows].
+ */
+export function multiply(
+  out: usize,
+  a: usize,
+  b: usize,
+  plus: usize,
+  rows: usize,
+  columns: usize,
+  depth: usize,
+  transposed: bool,
+): void {
+  const line = columns * F;
+  const aRow = transposed ? F : depth * F;
+  const aStep = transposed ? rows * F : F;
+  for (let column: usize = 0; column < line; column += 2 * V) {
+    const end = b + column + depth * line;
+    let row: usize = 0;
+    // A tile of 4 × 8 sums and its operands just fit the sixteen registers of x86-64.
+    for (; row + 4 <= rows; row += 4) {
+      let low0 = f32x4.splat(0);
+      let high0 = low0;
+      let low1 = low0;
+      let high1 = low0;
+      let low2 = low0;
+      let high2 = low0;
+      let low3 = low0;
+      let high3 = low0;
+      let left = a + row * aRow;
+      let right = b + column;
+      do {
+        const low = v128.load(right);
+        const high = v128.load(right, V);
+        const x0 = v128.load32_splat(left);
+        low0 = addProduct(low0, x0, low);
+        high0 = addProduct(high0, x0, high);
+        const x1 = v128.load32_splat(left + aRow);
+        low1 = addProduct(low1, x1, low);
+        high1 = addProduct(high1, x1, high);
+        const x2 = v128.load32_splat(left + 2 * aRow);
+        low2 = addProduct(low2, x2, low);
+        high2 = addProduct(high2, x2, high);
+        const x3 = v128.load32_splat(left + 3 * aRow);
+        low3 = addProduct(low3, x3, low);
+        high3 = addProduct(high3, x3, high);
+        left += aStep;
+        right += line;
+      } while (right < end);
+      const offset = row * line + column;
+      finish(out, plus, offset, low0, high0);
+      finish(out, plus, offset + line, low1, high1);
+      finish(out, plus, offset + 2 * line, low2, high2);
+      finish(out, plus, offset + 3 * line, low3, high3);
+    }
+    for (; row < rows; row++) {
+      let low = f32x4.splat(0);
+      let high = low;
+      for (let left = a + row * aRow, right = b + column; right < end; left += aStep, right += line) {
+        const x = v128.load32_splat(left);
+        low = addProduct(low, x, v128.load(right));
+        high = addProduct(high, x, v128.load(right, V));
+      }
+      finish(out, plus, row * line + column, low, high);
+    }
+  }
+}
+
+/** out [columns, rows] = x [rows, columns]ᵀ */
+export function transpose(out: usize, x: usize, rows: usize, columns: usize): void {
+  for (let row: usize = 0; row < rows; row++) {
+    for (let column: usize = 0; column < columns; column++) {
+      store<f32>(out + (column * rows + row) * F, load<f32>(x + (row * columns + column) * F));
+    }
+  }
+}
+
+/** out [rows, width] = the rows of `table` at the int32 `indices` [rows] */
+export function copyRows(out: usize, table: usize, indices: usize, rows: usize, width: usize): void {
+  const line = width * F;
+  for (let row: usize = 0; row < rows; row++) {
+    const source = table + load<usize>(indices + row * F) * line;
+    for (let at: usize = 0; at < line; at += V) v128.store(out + row * line + at, v128.load(source + at));
+  }
+}
+
+/** The reverse of `copyRows`: adds each row of x [rows, width] to its row of `table`. */
+export function addRows(table: usize, x: usize, indices: usize, rows: usize, width: usize): void {
+  const line = width * F;
+  for (let row: usize = 0; row < rows; row++) {
+    const target = table + load<usize>(indices + row * F) * line;
+    for (let at: usize = 0; at < line; at += V) {
+      v128.store(target + at, f32x4.add(v128.load(target + at), v128.load(x + row * line + at)));
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import asc from 'assemblyscript/asc';
+
+const OPTIONS =
+  '--runtime stub --enable simd --optimizeLevel 3 --shrinkLevel 0 --converge --noAssert --outFile kernels.wasm';
+
+/** The content of `src/engine/kernel/compiled.json`. Base64 loads alike in a page, a worker and Node. */
+export async function compileKernels(): Promise<{ about: string; wasm: string }> {
+  let wasm = '';
+  const { error, stderr } = await asc.main(['kernels/index.ts', ...OPTIONS.split(' ')], {
+    writeFile(_name, content) {
+      wasm = Buffer.from(content).toString('base64');
+    },
+  });
+  if (error) throw new Error(`The kernels do not compile:\n${stderr.toString()}`);
+  return { about: 'Generated from kernels/ by `npm run build:kernels`.', wasm };
+}

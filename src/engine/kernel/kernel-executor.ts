@@ -1,0 +1,232 @@
+/**
+ * Runs a small model on our own wasm kernels, where onnxruntime's copies and masks would cost more than the
+ * arithmetic. Losses, scores and the optimiser are still graphs: the kernels only turn tokens into logits, and
+ * the gradient of the logits into that of the adapter.
+ */
+import { at, chunks, need } from '../../graph/arrays.ts';
+import { gradients } from '../../graph/autodiff.ts';
+import { Graph, type Outputs, type Value } from '../../graph/graph.ts';
+import { slice } from '../../graph/ops.ts';
+import { type FloatTensor, floats } from '../../graph/tensor.ts';
+import type { Episode } from '../../model/episode.ts';
+import type { Example, Loss, Predictions } from '../../model/loss.ts';
+import type { Completion, SampleOptions, SampleRequest } from '../../model/policy.ts';
+import type { Adapter } from '../adapter-store.ts';
+import { DRAW_SIZE } from '../draw.ts';
+import type { Executor, Gradient, Scoring } from '../executor.ts';
+import { lossFeeds, lossTotals } from '../loss-graph.ts';
+import { PrefixTree } from '../prefix-tree.ts';
+import { predictionsFrom } from '../token-batch.ts';
+import { sampleTree, type TreeDecoder } from '../tree-sampler.ts';
+import type { Workbench } from '../workbench.ts';
+import { backward } from './backward-pass.ts';
+import { FOREST_SHAPE, forests } from './forests.ts';
+import { BLOCK, bytesPerNode, ForwardPass, type Rows } from './forward-pass.ts';
+import { KernelModel } from './kernel-model.ts';
+import { type Address, type Machine, padded } from './kernels.ts';
+
+/** Bounds one sampled tree, and one part of a batch to score or train on. */
+const SAMPLING_BYTES = 96 * 2 ** 20;
+const PART_BYTES = 8 * 2 ** 20;
+const LEAST_NODES = 256;
+const D_LOGITS = 'gradient of the logits';
+
+function parametersOf({ parameters }: Adapter): Float32Array {
+  if ('buffer' in parameters) throw new Error('A GPU tensor reached the wasm kernels');
+  return parameters.data;
+}
+
+export class KernelExecutor implements Executor {
+  private readonly model: KernelModel;
+  /** The activations of the last `sample`. An update on those tokens, by the same adapter, need not compute them again. */
+  private sampled: { parameters: Float32Array; tree: PrefixTree; pass: ForwardPass } | undefined;
+  /** Where the heap is free from: above the weights, and above `sampled` too. */
+  private readonly floor: Address;
+  private free: Address;
+
+  constructor(
+    private readonly bench: Workbench,
+    private readonly machine: Machine,
+  ) {
+    this.model = new KernelModel(machine, bench.model, bench.tuning);
+    this.floor = this.free = machine.heap.top;
+  }
+
+  async sample(
+    adapter: Adapter,
+    requests: readonly SampleRequest[],
+    options: SampleOptions,
+  ): Promise<Completion[]> {
+    const longest = requests.reduce(
+      (most, { prompt, maxTokens }) => Math.max(most, prompt.length + maxTokens),
+      0,
+    );
+    const parts = chunks(
+      requests,
+      Math.max(1, Math.floor(SAMPLING_BYTES / bytesPerNode(this.model, false) / longest)),
+    );
+    const completions: Completion[][] = [];
+    for (const part of parts) {
+      const tree = new PrefixTree(this.model.config.vocab_size, this.bench.sharePrefixes);
+      const keep = parts.length === 1 && this.bench.sharePrefixes && options.temperature > 0;
+      completions.push(
+        await sampleTree(tree, this.decoder(adapter, tree, part, options, keep), part, options),
+      );
+      this.bench.work.sampled += tree.size;
+    }
+    return completions.flat();
+  }
+
+  scoring(adapter: Adapter, episodes: readonly Episode[]): Scoring {
+    const { heap } = this.machine;
+    const parts = forests(this.bench, episodes, this.partNodes(false));
+    return {
+      key: 'kernels',
+      shape: FOREST_SHAPE,
+      predict: (graph) => ({
+        ...this.predictions(graph, 'logits'),
+        hidden: graph.input('hidden', ['nodes', this.model.config.hidden_size]),
+      }),
+      parts: parts.map(({ tree, episodes: placed, feeds }) => ({
+        episodes: placed,
+        feeds: () => {
+          heap.top = this.free;
+          const pass = new ForwardPass(
+            this.model,
+            this.model.weightsOf(parametersOf(adapter)),
+            tree.size,
+            false,
+          );
+          pass.extend(tree);
+          this.bench.work.scored += tree.size;
+          return { ...feeds, logits: this.view(pass, pass.logits), hidden: this.view(pass, pass.hidden) };
+        },
+      })),
+    };
+  }
+
+  async gradient(adapter: Adapter, batch: readonly Example[], loss: Loss): Promise<Gradient | undefined> {
+    const { heap } = this.machine;
+    const parts = forests(
+      this.bench,
+      batch.map(({ episode }) => episode),
+      this.partNodes(true),
+    );
+    if (parts.length === 0) return undefined;
+    const program = await this.bench.runtime.program(`loss ${loss.key}`, () => this.lossGraph(loss));
+    const parameters = parametersOf(adapter);
+    heap.top = this.free;
+    const sink = this.model.tuning.gradient(parameters, BLOCK);
+    const top = heap.top;
+    const terms = Object.fromEntries(
+      program.outputs.filter((name) => name !== D_LOGITS).map((name) => [name, floats([0])]),
+    );
+
+    for (const part of parts) {
+      heap.top = top;
+      const { tree } = part;
+      const pass = this.keptPass(parameters, tree);
+      let reference = pass;
+      if (program.inputs.includes('reference')) {
+        reference = new ForwardPass(this.model, this.model.base, tree.size, false);
+        reference.extend(tree);
+      }
+      const logits = {
+        logits: this.view(pass, pass.logits),
+        reference: this.view(reference, reference.logits),
+      };
+      const results = await program.run(
+        { ...part.feeds, ...lossFeeds(loss, batch, part), ...logits },
+        program.outputs,
+      );
+      const read = async (name: string): Promise<Float32Array> =>
+        at(await this.bench.runtime.download([need(results, name)]), 0);
+      for (const [name, { data }] of Object.entries(terms)) data[0] = at(data, 0) + at(await read(name), 0);
+      backward(pass, await read(D_LOGITS), sink);
+      this.bench.work.trained += tree.size;
+    }
+    return { vector: floats(sink.flat()), terms };
+  }
+
+  private decoder(
+    adapter: Adapter,
+    tree: PrefixTree,
+    requests: readonly SampleRequest[],
+    options: SampleOptions,
+    wantsKeep: boolean,
+  ): TreeDecoder {
+    const { kernels, heap } = this.machine;
+    const parameters = parametersOf(adapter);
+    this.sampled = undefined;
+    heap.top = this.free = this.floor;
+    const draws = heap.allocate(DRAW_SIZE * requests.length);
+    let pass: ForwardPass | undefined;
+    return {
+      extend: (nodes, uniforms) => {
+        if (!pass) {
+          // The tree now holds the prompts, and each reply can add all but its last token.
+          const capacity = requests.reduce((total, { maxTokens }) => total + maxTokens - 1, tree.size);
+          const keep = wantsKeep && capacity * bytesPerNode(this.model, true) <= SAMPLING_BYTES;
+          pass = new ForwardPass(this.model, this.model.weightsOf(parameters), capacity, keep);
+          if (keep) [this.sampled, this.free] = [{ parameters, tree, pass }, heap.top];
+        }
+        pass.extend(tree);
+        for (const [index, node] of nodes.entries()) {
+          const out = draws + 4 * DRAW_SIZE * index;
+          kernels.draw(
+            out,
+            pass.logits.at(node),
+            this.model.config.vocab_size,
+            options.temperature,
+            at(uniforms, index),
+          );
+        }
+        return Promise.resolve(heap.floats(draws, DRAW_SIZE * nodes.length));
+      },
+    };
+  }
+
+  /** Copying gives the same bits as computing, since a row's result does not depend on its batch. */
+  private keptPass(parameters: Float32Array, tree: PrefixTree): ForwardPass {
+    const pass = new ForwardPass(this.model, this.model.weightsOf(parameters), tree.size, true);
+    const sources = this.sampled?.parameters === parameters ? this.sampled.tree.locate(tree) : undefined;
+    if (this.sampled && sources) pass.adopt(tree, this.sampled.pass, sources);
+    else pass.extend(tree);
+    return pass;
+  }
+
+  private partNodes(keep: boolean): number {
+    return Math.max(LEAST_NODES, Math.floor(PART_BYTES / bytesPerNode(this.model, keep)));
+  }
+
+  private view({ size }: ForwardPass, rows: Rows): FloatTensor {
+    return floats(this.machine.heap.floats(rows.at(0), size * rows.width), [size, rows.width]);
+  }
+
+  private paddedLogits(graph: Graph, name: string): Value {
+    return graph.input(name, ['nodes', padded(this.model.config.vocab_size)]);
+  }
+
+  private predictions(graph: Graph, name: string): Predictions {
+    const { vocab_size: vocabulary } = this.model.config;
+    const logits = this.paddedLogits(graph, name);
+    return predictionsFrom(
+      padded(vocabulary) === vocabulary ? logits : slice(logits, 1, 0, vocabulary),
+      FOREST_SHAPE,
+    );
+  }
+
+  private lossGraph(loss: Loss): Outputs {
+    const graph = new Graph();
+    const totals = lossTotals(
+      loss,
+      FOREST_SHAPE,
+      this.predictions(graph, 'logits'),
+      this.predictions(graph, 'reference'),
+    );
+    return {
+      ...totals,
+      [D_LOGITS]: at(gradients(need(totals, 'loss'), [this.paddedLogits(graph, 'logits')]), 0),
+    };
+  }
+}

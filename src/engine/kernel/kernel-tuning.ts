@@ -1,0 +1,137 @@
+/** How an adapter becomes plain weights in the kernels' memory, and how its gradient is gathered there. */
+import { at, mapValues, need } from '../../graph/arrays.ts';
+import type { TensorSpec } from '../../model/config.ts';
+import { flatten, unflatten } from '../../model/flat-layout.ts';
+import { type LoraSettings, loraName } from '../../model/lora.ts';
+import type { Tuning } from '../../model/tuning.ts';
+import { type Address, type Machine, NONE, padded } from './kernels.ts';
+
+/** A weight, as [outputs, inputs] and transposed. Outputs are padded with zeros. A gain has only `data`. */
+export interface Matrix {
+  readonly name: string;
+  readonly outputs: number;
+  readonly inputs: number;
+  readonly data: Address;
+  readonly transposed: Address;
+}
+
+export type Matrices = Readonly<Record<string, Matrix>>;
+
+export interface GradientSink {
+  /** Takes one linear layer's input x [rows, inputs] and the gradient of its output [rows, outputs]. */
+  linear(matrix: Matrix, x: Address, dOut: Address, rows: number): void;
+  /** Where to add the gradient of a gain or the embedding; `NONE` if it is frozen. */
+  of(name: string): Address;
+  /** In the adapter's flat layout. */
+  flat(): Float32Array;
+}
+
+export interface KernelTuning {
+  /** Writes the `data` of each of the tuning's targets. */
+  merge(into: Matrices, parameters: Float32Array): void;
+  /** For blocks of up to `mostRows`. */
+  gradient(parameters: Float32Array, mostRows: number): GradientSink;
+}
+
+export function fullKernelTuning(
+  { kernels, heap }: Machine,
+  { specs }: Tuning,
+  base: Matrices,
+): KernelTuning {
+  return {
+    merge(into, parameters) {
+      for (const [name, { data }] of Object.entries(unflatten(specs, parameters)))
+        heap.floats(need(into, name).data, data.length).set(data);
+    },
+    gradient() {
+      const sums = mapValues(base, ({ outputs, inputs }) => heap.zeros(outputs * inputs));
+      return {
+        linear({ name, outputs, inputs }, x, dOut, rows) {
+          kernels.multiply(need(sums, name), dOut, x, need(sums, name), outputs, inputs, rows, true);
+        },
+        of: (name) => need(sums, name),
+        flat: () =>
+          flatten(specs, ({ name, shape }) => heap.floats(need(sums, name), at(shape, 0) * (shape[1] ?? 1))),
+      };
+    },
+  };
+}
+
+export function loraKernelTuning(
+  { kernels, heap }: Machine,
+  tuning: Tuning,
+  base: Matrices,
+  { rank, alpha }: LoraSettings,
+): KernelTuning {
+  const scale = alpha / rank;
+  const wide = padded(rank);
+
+  /** For each target: a = scale · A [wide, inputs], and b = B [outputs, wide], both padded with zeros. */
+  function storeFactors(parameters: Float32Array): Record<string, { a: Address; b: Address }> {
+    const factors = unflatten(tuning.specs, parameters);
+    const store = ({ name }: TensorSpec) => {
+      const { outputs, inputs } = need(base, name);
+      const [a, b] = [heap.zeros(wide * inputs), heap.zeros(outputs * wide)];
+      const [fromA, fromB] = [
+        need(factors, loraName(name, 'A')).data,
+        need(factors, loraName(name, 'B')).data,
+      ];
+      const [toA, toB] = [heap.floats(a, wide * inputs), heap.floats(b, outputs * wide)];
+      for (let cell = 0; cell < fromA.length; cell++) toA[cell] = scale * (fromA[cell] ?? 0);
+      for (let cell = 0; cell < fromB.length; cell++)
+        toB[Math.floor(cell / rank) * wide + (cell % rank)] = fromB[cell] ?? 0;
+      return [name, { a, b }] as const;
+    };
+    return Object.fromEntries(tuning.targets.map(store));
+  }
+
+  return {
+    merge(into, parameters) {
+      for (const [name, { a, b }] of Object.entries(storeFactors(parameters))) {
+        const { data, outputs, inputs } = need(base, name);
+        kernels.multiply(need(into, name).data, b, a, data, outputs, inputs, wide, false);
+      }
+    },
+
+    gradient(parameters, mostRows) {
+      const narrow = heap.allocate(mostRows * wide);
+      const pairs = mapValues(storeFactors(parameters), ({ a, b }, name) => {
+        const { outputs, inputs } = need(base, name);
+        const aTransposed = heap.allocate(inputs * wide);
+        kernels.transpose(aTransposed, a, wide, inputs);
+        return { aTransposed, b, dATransposed: heap.zeros(inputs * wide), dB: heap.zeros(outputs * wide) };
+      });
+      return {
+        // Both gradients go through [rows, rank], so nothing of the weight's own size is ever formed.
+        linear({ name, outputs, inputs }, x, dOut, rows) {
+          const pair = pairs[name];
+          if (!pair) return;
+          kernels.multiply(narrow, x, pair.aTransposed, NONE, rows, wide, inputs, false);
+          kernels.multiply(pair.dB, dOut, narrow, pair.dB, outputs, wide, rows, true);
+          kernels.multiply(narrow, dOut, pair.b, NONE, rows, wide, outputs, false);
+          kernels.multiply(pair.dATransposed, x, narrow, pair.dATransposed, inputs, wide, rows, true);
+        },
+        of: () => NONE,
+        flat() {
+          const flat = new Float32Array(parameters.length);
+          const views = unflatten(tuning.specs, flat);
+          for (const [name, pair] of Object.entries(pairs)) {
+            const { outputs, inputs } = need(base, name);
+            const [fromA, fromB] = [
+              heap.floats(pair.dATransposed, inputs * wide),
+              heap.floats(pair.dB, outputs * wide),
+            ];
+            const [toA, toB] = [need(views, loraName(name, 'A')).data, need(views, loraName(name, 'B')).data];
+            for (let inner = 0; inner < rank; inner++) {
+              for (let input = 0; input < inputs; input++)
+                toA[inner * inputs + input] = scale * (fromA[input * wide + inner] ?? 0);
+              for (let output = 0; output < outputs; output++)
+                toB[output * rank + inner] = fromB[output * wide + inner] ?? 0;
+            }
+          }
+          return flat;
+        },
+      };
+    },
+  };
+}

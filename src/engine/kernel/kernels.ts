@@ -1,0 +1,142 @@
+/** The compiled functions of `kernels/`, and the memory that they work in. Their source documents them. */
+import compiled from './compiled.json' with { type: 'json' };
+
+/** A place in the kernels' memory, in bytes. */
+export type Address = number;
+
+/** For an optional tensor. */
+export const NONE: Address = 0;
+
+export interface Kernels {
+  multiply(
+    out: Address,
+    a: Address,
+    b: Address,
+    plus: Address,
+    rows: number,
+    columns: number,
+    depth: number,
+    transposed: boolean,
+  ): void;
+  transpose(out: Address, x: Address, rows: number, columns: number): void;
+  copyRows(out: Address, table: Address, indices: Address, rows: number, width: number): void;
+  addRows(table: Address, x: Address, indices: Address, rows: number, width: number): void;
+  normalise(out: Address, x: Address, gain: Address, rows: number, width: number, epsilon: number): void;
+  normaliseBackward(
+    ...operands: [
+      dX: Address,
+      dGain: Address,
+      dOut: Address,
+      x: Address,
+      gain: Address,
+      rows: number,
+      width: number,
+      epsilon: number,
+    ]
+  ): void;
+  rotate(
+    x: Address,
+    positions: Address,
+    cos: Address,
+    sin: Address,
+    rows: number,
+    heads: number,
+    headSize: number,
+    direction: 1 | -1,
+  ): void;
+  gate(out: Address, opened: Address, g: Address, up: Address, count: number): void;
+  gateBackward(
+    dG: Address,
+    dUp: Address,
+    dOut: Address,
+    opened: Address,
+    g: Address,
+    up: Address,
+    count: number,
+  ): void;
+  attend(out: Address, ...operands: AttentionOperands): void;
+  attendBackward(
+    dQueries: Address,
+    dKeys: Address,
+    dValues: Address,
+    dOut: Address,
+    ...operands: AttentionOperands
+  ): void;
+  draw(out: Address, logits: Address, vocabulary: number, temperature: number, uniform: number): void;
+}
+
+export type AttentionOperands = [
+  queries: Address,
+  keys: Address,
+  values: Address,
+  parents: Address,
+  first: number,
+  rows: number,
+  heads: number,
+  keyHeads: number,
+  headSize: number,
+];
+
+const PAGE = 65_536;
+const CACHE_LINE = 64;
+
+/** Kernels work on eight columns at a time. */
+export function padded(width: number): number {
+  return Math.ceil(width / 8) * 8;
+}
+
+/** A stack allocator. wasm memory never shrinks, but a page that was never touched costs nothing. */
+export class Heap {
+  /** The next free address. Setting it back frees all that came after. */
+  top: Address;
+
+  constructor(private readonly memory: WebAssembly.Memory) {
+    this.top = memory.buffer.byteLength;
+  }
+
+  /** Room for `count` numbers, holding whatever was there before. */
+  allocate(count: number): Address {
+    const address = this.top;
+    this.top += Math.ceil((4 * count) / CACHE_LINE) * CACHE_LINE;
+    const missing = this.top - this.memory.buffer.byteLength;
+    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE));
+    return address;
+  }
+
+  zeros(count: number): Address {
+    const address = this.allocate(count);
+    this.floats(address, count).fill(0);
+    return address;
+  }
+
+  /** A copy of `data`, followed by zeros up to `count`. */
+  store(data: Float32Array, count = data.length): Address {
+    const address = this.zeros(count);
+    this.floats(address, count).set(data);
+    return address;
+  }
+
+  /** A view, which the next `allocate` may invalidate. */
+  floats(address: Address, count: number): Float32Array {
+    return new Float32Array(this.memory.buffer, address, count);
+  }
+
+  ints(address: Address, count: number): Int32Array {
+    return new Int32Array(this.memory.buffer, address, count);
+  }
+}
+
+export interface Machine {
+  readonly kernels: Kernels;
+  readonly heap: Heap;
+}
+
+/** Shared, so that a second engine starts with code that the browser has already optimised. */
+let module: Promise<WebAssembly.Module> | undefined;
+
+export async function newMachine(): Promise<Machine> {
+  module ??= WebAssembly.compile(Uint8Array.from(atob(compiled.wasm), (byte) => byte.charCodeAt(0)));
+  const { exports } = await WebAssembly.instantiate(await module);
+  const kernels = exports as unknown as Kernels & { memory: WebAssembly.Memory };
+  return { kernels, heap: new Heap(kernels.memory) };
+}
