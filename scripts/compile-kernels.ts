@@ -6,11 +6,12 @@ const OPTIONS =
 /** The content of `src/engine/kernel/compiled.json`. Base64 loads alike in a page, a worker and Node. */
 export async function compileKernels(): Promise<{ about: string; wasm: string }> {
   let wasm = '';
-  const { error, stderr } = await asc.main(['kernels/index.ts', ...OPTIONS.split(' ')], {
+  const { error } = await asc.main(['kernels/index.ts', ...OPTIONS.split(' ')], {
+    stderr: process.stderr,
     writeFile(_name, content) {
       wasm = Buffer.from(content).toString('base64');
     },
   });
-  if (error) throw new Error(`The kernels do not compile:\n${stderr.toString()}`);
+  if (error) throw new Error(`The kernels do not compile: ${error.message}`);
   return { about: 'Generated from kernels/ by `npm run build:kernels`.', wasm };
 }
