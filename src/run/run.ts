@@ -36,6 +36,8 @@ export class Run {
   private state: unknown = null;
   private tokensSampled = 0;
   private underway: Underway | undefined;
+  /** Set if steps before a resume ran on WebGPU, after which the run can no longer claim wasm's bits. */
+  private usedGpu = false;
 
   private constructor(
     runtime: Runtime,
@@ -73,6 +75,7 @@ export class Run {
     run.tokensSampled = saved.checkpoint.tokensSampled;
     run.records = [...saved.history];
     run.groups = saved.groups;
+    run.usedGpu = saved.provenance.backend === 'webgpu';
     return run;
   }
 
@@ -128,7 +131,11 @@ export class Run {
   async save(): Promise<SavedRun> {
     return {
       experiment: this.current,
-      provenance: { release: RELEASE, backend: this.engine.backend, modelHash: this.model.hash },
+      provenance: {
+        release: RELEASE,
+        backend: this.usedGpu ? 'webgpu' : this.engine.backend,
+        modelHash: this.model.hash,
+      },
       history: [...this.records],
       groups: this.groups,
       checkpoint: {
