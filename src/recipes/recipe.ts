@@ -54,7 +54,7 @@ interface Description {
 interface Definition<Shape extends SettingsShape, State, Offered extends OpenTask> extends Description {
   readonly settings: Shape;
   /** Links leave these out, so once released they may never change. */
-  defaults(task: string): ValuesOf<Shape> & { readonly steps: number };
+  defaults(task: OpenTask): ValuesOf<Shape> & { readonly steps: number };
   /** Why these settings make no sense together, naming one of them; null if they do. */
   objection?(settings: ValuesOf<Shape>): string | null;
   /** All that lasts between steps, besides adapters. It is stored as JSON, and checked when it is read. */
@@ -68,7 +68,7 @@ interface Definition<Shape extends SettingsShape, State, Offered extends OpenTas
 export interface Recipe extends Description {
   readonly labelFree: boolean;
   readonly settings: SettingsShape;
-  defaults(task: string): SettingValues;
+  defaults(task: OpenTask): SettingValues;
   objection(settings: SettingValues): string | null;
   readonly state: z.ZodType;
   init(context: Context<SettingValues, Task>): Promise<unknown>;

@@ -53,13 +53,14 @@ export const selfPlay = verifiedRecipe({
   ],
   needs: ['verifier'],
   settings: { ...challengerSettings, ...solverSettings },
-  defaults: (task) => ({
-    steps: 300,
+  defaults: ({ tuned }) => ({
+    steps: tuned.steps,
     ...CHALLENGER_DEFAULTS,
     'challenger.kl': 0.3,
     'challenger.repetition': 4,
     ...SOLVER_DEFAULTS,
-    ...(task === 'clock' ? { 'solver.lr': 5e-3, 'solver.kl': 0.15 } : { 'solver.lr': 3e-3, 'solver.kl': 0 }),
+    'solver.lr': tuned.solverRate,
+    'solver.kl': tuned.solverKl,
   }),
   state: z.null(),
   init: createPlayers,

@@ -78,7 +78,7 @@ export function defaultSettings(recipe: Recipe, task: Task): SettingValues {
     'lora.alpha': 16,
     'eval.every': 10,
     'eval.sampledEvery': 50,
-    ...recipe.defaults(task.id),
+    ...recipe.defaults(task),
   };
 }
 

@@ -62,7 +62,7 @@ function readProblem(typed: string): string {
   const text = typed
     .normalize('NFKC')
     .trim()
-    .replace(/\s*(=\s*\??|\?)$/, '');
+    .replace(/(=\s*\??|\?)$/, '');
   const terms = text.split('+').map((term) => term.trim());
   const wrong = terms.find((term) => !/^\d$/.test(term));
   if (wrong !== undefined) {
@@ -83,6 +83,10 @@ function clockTask(id: string, title: string, summary: string, anyOrder: boolean
     summary,
     offers: ['verifier', 'single-answer', 'levels'],
     stop: '.',
+    // With no way round a gap, the solver must keep guessing until it finds each fact: the KL term sees to that.
+    tuned: anyOrder
+      ? { steps: 300, solverRate: 3e-3, solverKl: 0 }
+      : { steps: 300, solverRate: 5e-3, solverKl: 0.15 },
     levels: LEVELS,
     levelUnit: 'digits',
     levelOf: (problem) => digitsOf(problem).length,

@@ -21,6 +21,9 @@ export interface OpenTask {
   /** The symbol that ends a reply. */
   readonly stop: string;
 
+  /** Settings known to work with this task's base, which recipes take as their defaults. */
+  readonly tuned: { readonly steps: number; readonly solverRate: number; readonly solverKl: number };
+
   /** From easiest to hardest. */
   readonly levels: readonly number[];
   /** What a level counts, such as "digits". */
