@@ -1,0 +1,91 @@
+/** What every recipe must keep to, on every task that suits it. */
+import { afterAll, describe, expect, expectTypeOf, it, vi } from 'vitest';
+import { z } from 'zod';
+import { at } from '../graph/arrays.ts';
+import { COMMON_METRICS } from '../run/metrics.ts';
+import { groupSchema } from '../run/record-schema.ts';
+import { clock } from '../tasks/clock.ts';
+import { TASKS } from '../tasks/index.ts';
+import { evaluationSet } from '../tasks/split.ts';
+import { Rehearsal } from '../testing/recipes.ts';
+import { RECIPES, recipeNamed } from './index.ts';
+import { labelFreeRecipe, SOLVER, suits } from './recipe.ts';
+import { selfPlay } from './self-play.ts';
+
+const throughJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
+
+it.each(RECIPES)('$id is registered under a plain id, and suits some task', (recipe) => {
+  expect(recipe.id).toMatch(/^[a-z0-9]+(-[a-z0-9]+)*$/);
+  expect(recipeNamed(recipe.id)).toBe(recipe);
+  expect(TASKS.some((task) => suits(recipe, task))).toBe(true);
+});
+
+describe.each(TASKS)('on $id', (task) => {
+  const rehearsal = new Rehearsal(task);
+  afterAll(() => rehearsal.engine.dispose());
+
+  describe.each(RECIPES.filter((recipe) => suits(recipe, task)))('$id', (recipe) => {
+    it('takes a step that can be stored, explained and replayed', async () => {
+      const isCorrect = vi.fn(task.isCorrect);
+      const played = await rehearsal.firstStep(recipe, { task: { ...task, isCorrect } });
+      expect(played.reports.findIndex(({ phase }) => phase === 'update')).toBe(played.reports.length - 1);
+      expect(await rehearsal.engine.save()).toHaveProperty(SOLVER);
+      expect(recipe.state.parse(throughJson(played.state))).toEqual(played.state);
+      expect(z.array(groupSchema).parse(throughJson(played.groups))).toEqual(throughJson(played.groups));
+      for (const [name, value] of Object.entries(played.metrics)) {
+        expect(Object.keys({ ...COMMON_METRICS, ...recipe.metrics })).toContain(name);
+        expect(value, name).toSatisfy(Number.isFinite);
+      }
+      expect(recipe.labelFree ? isCorrect.mock.calls : []).toEqual([]);
+      expect(await rehearsal.firstStep(recipe)).toEqual(played);
+    });
+
+    it('trains nobody on a held-out problem that the challenger writes', async () => {
+      const problem = at(evaluationSet(task), -1);
+      const posed = task.challenge.write(problem);
+      const { trained, groups } = await rehearsal.firstStep(recipe, {
+        script: (prompt, index) => (prompt === task.challenge.prompt && index % 2 === 0 ? posed : undefined),
+      });
+      const leaks = (text: string) =>
+        text === task.challenge.prompt + posed || text.startsWith(task.prompt(problem));
+      expect(trained.flatMap(({ texts }) => texts).filter(leaks)).toEqual([]);
+      for (const group of groups.filter((each) => each.problem === problem))
+        expect(group).toMatchObject({ heldOut: true, attempts: [] });
+    });
+
+    it('gets through a step in which the model writes nothing of use', async () => {
+      const { metrics } = await rehearsal.firstStep(recipe, { script: () => task.stop });
+      expect(Object.values(metrics).filter((value) => !Number.isFinite(value))).toEqual([]);
+    });
+  });
+});
+
+it('offers a label-free recipe no verifier, in its types or at run time', async () => {
+  const offered: string[][] = [];
+  const { id, title, summary, paper, departures } = selfPlay;
+  const nosy = labelFreeRecipe({
+    id,
+    title,
+    summary,
+    paper,
+    departures,
+    needs: [],
+    settings: {},
+    defaults: () => ({ steps: 1 }),
+    state: z.null(),
+    init({ task }) {
+      offered.push(Object.keys(task));
+      return Promise.resolve(null);
+    },
+    async *step(state, { task }) {
+      expectTypeOf(task).not.toHaveProperty('isCorrect');
+      offered.push(Object.keys(task));
+      yield { phase: 'update', groups: [] };
+      return state;
+    },
+  });
+  await new Rehearsal(clock).firstStep(nosy);
+  expect(offered).toHaveLength(2);
+  expect(offered.flat()).toContain('answerOf');
+  for (const secret of ['isCorrect', 'base', 'probes']) expect(offered.flat()).not.toContain(secret);
+});
