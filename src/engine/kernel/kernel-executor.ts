@@ -85,7 +85,7 @@ export class KernelExecutor implements Executor {
       shape: FOREST_SHAPE,
       predict: (graph) => ({
         ...this.predictions(graph, 'logits'),
-        hidden: graph.input('hidden', ['nodes', this.model.config.hidden_size]),
+        hidden: graph.input('states', ['nodes', this.model.config.hidden_size]),
       }),
       parts: parts.map(({ tree, episodes: placed, feeds }) => ({
         episodes: placed,
@@ -99,7 +99,7 @@ export class KernelExecutor implements Executor {
           );
           pass.extend(tree);
           this.bench.work.scored += tree.size;
-          return { ...feeds, logits: this.view(pass, pass.logits), hidden: this.view(pass, pass.hidden) };
+          return { ...feeds, logits: this.view(pass, pass.logits), states: this.view(pass, pass.hidden) };
         },
       })),
     };
