@@ -24,7 +24,7 @@ export function lossTotals(
     perToken: (name) => graph.input(`input:${name}`, [shape.tokens]),
     scalar: (name) => graph.input(`scalar:${name}`, [1]),
     atTokens: (perPrefix) => ops.reshape(rowsAtTokens(perPrefix, shape), [shape.tokens]),
-    episodeSum: (x) => ops.gather(ops.scatterAdd(ops.zerosLike(x), episode, withoutPadding(x)), episode),
+    episodeSum: (x) => ops.gather(ops.sumIntoRows(x, episode, withoutPadding(x)), episode),
   });
   return mapValues(terms, (term) => ops.rowSum(withoutPadding(term)));
 }

@@ -117,19 +117,29 @@ export function concat(parts: readonly Value[], axis: number): Value {
 export function gather(table: Value, rows: Value): Value {
   return table.graph.operation('Gather', [table, rows], {
     shape: [...rows.shape, ...table.shape.slice(1)],
-    pullbacks: () => [[table, (g) => scatterAdd(zerosLike(table), rows, g)]],
+    pullbacks: () => [[table, (g) => sumIntoRows(table, rows, g)]],
   });
 }
 
-/** Adds each of `updates` [N, ...rest] to its row of `table` [M, ...rest]; `rows` [N] may repeat. */
-export function scatterAdd(table: Value, rows: Value, updates: Value): Value {
+/**
+ * A table shaped as `like` [M, ...rest], in which each row is the sum of the `updates` [N, ...rest] that `rows`
+ * [N] sends to it. It is the gradient of `gather`.
+ */
+export function sumIntoRows(like: Value, rows: Value, updates: Value): Value {
+  const { graph } = like;
+  // WebGPU's graph capture does not replay the copy with which ScatterElements starts (onnxruntime 1.31), so
+  // results pile up from run to run. There is no copy if the zeros are computed for this node alone.
+  const total = sum(updates, range(updates.shape.length));
+  const zero = graph.operation('Mul', [total, graph.scalar(0)], { shape: total.shape });
   const column = reshape(rows, [at(rows.shape, 0), ...updates.shape.slice(1).map(() => 1)]);
-  return table.graph.operation('ScatterElements', [table, broadcastLike(column, updates), updates], {
-    shape: table.shape,
+  const inputs = [
+    graph.operation('Expand', [zero, shapeOf(like)], { shape: like.shape }),
+    broadcastLike(column, updates),
+    updates,
+  ];
+  return graph.operation('ScatterElements', inputs, {
+    shape: like.shape,
     attributes: { axis: 0, reduction: 'add' },
-    pullbacks: () => [
-      [table, (g) => g],
-      [updates, (g) => gather(g, rows)],
-    ],
+    pullbacks: () => [[updates, (g) => gather(g, rows)]],
   });
 }

@@ -2,7 +2,7 @@
 import { at, need } from '../graph/arrays.ts';
 import { gradients } from '../graph/autodiff.ts';
 import { Graph, type Value } from '../graph/graph.ts';
-import { gather, rowSum, scatterAdd, zerosLike } from '../graph/ops.ts';
+import { gather, rowSum, sumIntoRows, zerosLike } from '../graph/ops.ts';
 import { floats, ints } from '../graph/tensor.ts';
 import { type Episode, exchange } from '../model/episode.ts';
 import type { Example, Loss, Predictions } from '../model/loss.ts';
@@ -55,7 +55,7 @@ export async function lossAndGradient(
     perToken: (name) => graph.constant(floats(perToken(name))),
     scalar: (name) => graph.constant(floats([need(loss.scalars, name)])),
     atTokens: noVocabulary,
-    episodeSum: (x) => gather(scatterAdd(totals, episode, x), episode),
+    episodeSum: (x) => gather(sumIntoRows(totals, episode, x), episode),
   });
   const total = rowSum(terms.loss);
   const got = await evaluate({ total, slope: at(gradients(total, [policy]), 0) }, { logp: floats(flat) });
