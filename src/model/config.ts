@@ -25,6 +25,10 @@ export const configSchema = z
   .refine((config) => config.num_attention_heads % config.num_key_value_heads === 0, {
     path: ['num_key_value_heads'],
     message: 'must divide num_attention_heads',
+  })
+  .refine((config) => config.eos_token_id < config.vocab_size, {
+    path: ['eos_token_id'],
+    message: 'must be below vocab_size',
   });
 
 export type ModelConfig = z.infer<typeof configSchema>;

@@ -6,7 +6,7 @@ import { readOnnxWeights } from '../graph/onnx-read.ts';
 import { sameShape } from '../graph/ops.ts';
 import type { FloatTensor } from '../graph/tensor.ts';
 import { configSchema, type ModelConfig, weightSpecs } from './config.ts';
-import { InputError, messageOf } from './errors.ts';
+import { InputError, messageOf, quoted } from './errors.ts';
 import { jsonBytes, parseJson } from './json-file.ts';
 import { standaloneOnnx } from './standalone-onnx.ts';
 import { type Tokenizer, tokenizerFile, tokenizerFileSchema } from './tokenizer.ts';
@@ -64,7 +64,12 @@ function readWeights(file: string, bytes: Uint8Array, config: ModelConfig): Reco
     if (!tensor.data.every(Number.isFinite)) throw new InputError(`${file}: ${name} holds NaN or infinity`);
     return [name, tensor] as const;
   });
-  return Object.fromEntries(entries);
+  const tensors = Object.fromEntries(entries);
+  // Other initializers are the graph's own constants, whose names never end like this.
+  const spare = [...found.keys()].find((name) => name.endsWith('.weight') && !Object.hasOwn(tensors, name));
+  if (spare)
+    throw new InputError(`${file} has the weight ${quoted(spare)}, for which config.json has no place`);
+  return tensors;
 }
 
 /** `folder` only names the files in messages. */
