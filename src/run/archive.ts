@@ -30,12 +30,18 @@ export function readArchive(
   if (bytes[0] !== 0x50 || bytes[1] !== 0x4b)
     throw new InputError(`${file} is not a Sparring run file: it is not a zip`);
   const baseName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
+  const seen = new Set<string>();
   let [members, unpacked] = [0, 0];
   try {
     const found = unzipSync(bytes, {
-      filter({ name, originalSize }) {
+      filter({ name, size, originalSize }) {
         if (++members > MOST_MEMBERS) throw new InputError(`${file} has more than ${MOST_MEMBERS} members`);
         if (!wanted.includes(baseName(name))) return false;
+        if (seen.has(baseName(name))) throw new InputError(`${file} holds more than one ${baseName(name)}`);
+        seen.add(baseName(name));
+        // Inflating keeps to the stated size in memory, but works through the whole stream whatever it holds.
+        if (size > 2 * originalSize + 1024)
+          throw new InputError(`${file} is damaged: ${baseName(name)} is not the size that the zip states`);
         unpacked += originalSize;
         if (unpacked > MOST_UNPACKED_BYTES)
           throw new InputError(`${file} unpacks to more than ${megabytes(MOST_UNPACKED_BYTES)}`);

@@ -61,8 +61,9 @@ export function linkFromPairs(pairs: readonly (readonly [key: string, value: str
       throw new InputError(`v: this release reads links of version ${LINK_VERSION}, not ${quoted(value)}`);
     }
     if (key.startsWith(VIEW)) view.set(key.slice(VIEW.length), value);
-    else if (edited !== undefined) edits.push({ step: Number(step), key: edited, value });
-    else settings.set(key, value);
+    else if (edited === undefined) settings.set(key, value);
+    else if (/^\d+$/.test(step ?? '')) edits.push({ step: Number(step), key: edited, value });
+    else throw new InputError(`${quoted(key)}: the step must be a whole number`);
   }
   return { experiment: makeExperiment(Object.fromEntries(settings), edits), view: Object.fromEntries(view) };
 }

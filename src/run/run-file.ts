@@ -9,7 +9,7 @@ import { hashOf } from '../model/model-files.ts';
 import { readSafetensors, writeSafetensors } from '../model/safetensors.ts';
 import { recipeNamed } from '../recipes/index.ts';
 import { readArchive, writeArchive } from './archive.ts';
-import { type Experiment, makeExperiment } from './experiment.ts';
+import { type Edit, type Experiment, makeExperiment } from './experiment.ts';
 import type { SavedRun, StepRecord } from './record.ts';
 import { groupSchema, provenanceSchema, stepRecordSchema, storedExperimentSchema } from './record-schema.ts';
 import { MOST_STEPS } from './schema.ts';
@@ -31,7 +31,7 @@ const manifestSchema = z.object({
   name: z.string().max(MOST_NAME_CHARACTERS).exactOptional(),
   experiment: storedExperimentSchema,
   provenance: provenanceSchema,
-  /** Of the other members. A zip's own checksums are not verified by the library that reads it. */
+  /** Of each member. A zip's own checksums are not verified by the library that reads it. */
   sha256: z.record(z.string(), z.string()),
 });
 const checkpointSchema = z.object({
@@ -41,6 +41,20 @@ const checkpointSchema = z.object({
   /** Optimiser steps taken, for each adapter. */
   updates: z.record(z.string(), z.number().int().min(0)),
 });
+
+interface About {
+  readonly name?: string | undefined;
+  readonly experiment: { readonly settings: object; readonly edits: readonly Edit[] };
+  readonly provenance: SavedRun['provenance'];
+}
+
+/** The manifest cannot hold the hash of its own bytes, so it holds that of its values. */
+function manifestHash({ name, experiment, provenance }: About): string {
+  const edits = experiment.edits.map(({ step, key, value }) => [step, key, value]);
+  const { release, backend, modelHash } = provenance;
+  const values = [name ?? null, experiment.settings, edits, release, backend, modelHash];
+  return hashOf(new TextEncoder().encode(JSON.stringify(values)));
+}
 
 export function writeRunFile({
   name,
@@ -69,7 +83,7 @@ export function writeRunFile({
     name,
     experiment,
     provenance,
-    sha256: mapValues(members, hashOf),
+    sha256: { [MANIFEST]: manifestHash({ name, experiment, provenance }), ...mapValues(members, hashOf) },
   };
   return writeArchive({ [MANIFEST]: jsonBytes(manifest), ...members });
 }
@@ -146,6 +160,8 @@ export function readRunFile(file: string, bytes: Uint8Array): SavedRun {
   };
 
   const experiment = readExperiment(file, stored);
+  if (manifestHash({ ...about, experiment: stored }) !== sha256[MANIFEST])
+    throw new InputError(`${file} is damaged: ${MANIFEST} does not match its SHA-256`);
   const { updates, state, ...progress } = parseJson(...member(CHECKPOINT), checkpointSchema);
   return {
     ...about,

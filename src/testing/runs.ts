@@ -1,0 +1,57 @@
+/** Short real runs on the shipped bases. */
+import { loadModel } from '../cli/files.ts';
+import { bytesOf } from '../graph/tensor.ts';
+import { hashOf } from '../model/model-files.ts';
+import type { SettingValues } from '../recipes/settings.ts';
+import type { Metrics } from '../recipes/trace.ts';
+import { type Experiment, makeExperiment } from '../run/experiment.ts';
+import type { SavedRun } from '../run/record.ts';
+import { Run } from '../run/run.ts';
+import { testRuntime } from './graphs.ts';
+
+/** Small batches, evaluated only at the first step and the last. */
+export const QUICK: SettingValues = { problems: 4, groupSize: 4, 'eval.every': 1000, 'eval.sampledEvery': 0 };
+
+export function quickExperiment(settings: SettingValues = {}): Experiment {
+  return makeExperiment({ ...QUICK, ...settings });
+}
+
+export function startRun(experiment: Experiment): Promise<Run> {
+  return Run.start(testRuntime(), loadModel(experiment.settings.model), experiment);
+}
+
+export function resumeRun(saved: SavedRun): Promise<Run> {
+  return Run.resume(testRuntime(), loadModel(saved.experiment.settings.model), saved);
+}
+
+export async function runTo(run: Run, step: number): Promise<Run> {
+  while (run.step < step && !run.finished) await run.completeStep();
+  return run;
+}
+
+/** Runs to the end, and frees the run. */
+export async function finish(run: Run): Promise<SavedRun> {
+  const saved = await (await runTo(run, Number.POSITIVE_INFINITY)).save();
+  await run.dispose();
+  return saved;
+}
+
+export function withoutTimes(metrics: Metrics): Metrics {
+  return Object.fromEntries(Object.entries(metrics).filter(([name]) => !name.startsWith('time/')));
+}
+
+/** All that two runs of one experiment must have in common, with the adapters as hashes. */
+export function bitsOf({ history, groups, checkpoint }: SavedRun) {
+  const adapters = Object.entries(checkpoint.adapters).map(
+    ([name, { parameters, mean, variance, updates }]) => ({
+      name,
+      updates,
+      hashes: [parameters, mean, variance].map((vector) => hashOf(bytesOf(vector))),
+    }),
+  );
+  return {
+    history: history.map((record) => ({ ...record, metrics: withoutTimes(record.metrics) })),
+    groups: JSON.parse(JSON.stringify(groups)) as unknown,
+    checkpoint: { ...checkpoint, adapters },
+  };
+}
