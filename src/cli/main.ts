@@ -6,6 +6,7 @@ import { report } from './flags.ts';
 import { listCommand } from './list-command.ts';
 import { pretrainCommand } from './pretrain-command.ts';
 import { runCommand } from './run-command.ts';
+import { serveCommand } from './serve-command.ts';
 import { solveCommand } from './solve-command.ts';
 
 const [FAILED, BAD_INPUT] = [1, 2];
@@ -19,7 +20,14 @@ function program(): Command {
     .version(RELEASE)
     .exitOverride()
     .configureOutput({ outputError: (message) => report(oneLine(message.replace(/^error: /, ''))) });
-  for (const command of [runCommand(), solveCommand(), listCommand(), exportCommand(), pretrainCommand()]) {
+  for (const command of [
+    runCommand(),
+    solveCommand(),
+    listCommand(),
+    exportCommand(),
+    pretrainCommand(),
+    serveCommand(),
+  ]) {
     root.addCommand(command.copyInheritedSettings(root));
   }
   return root;
@@ -32,7 +40,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program().parseAsync();
+  const words = process.argv.slice(2);
+  await program().parseAsync(words.length > 0 ? words : ['serve'], { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else if (error instanceof InputError || error instanceof NonFiniteError) {

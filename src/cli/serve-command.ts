@@ -1,0 +1,40 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import sirv from 'sirv';
+import { InputError, messageOf } from '../model/errors.ts';
+import { PACKAGE_ROOT } from './files.ts';
+import { print, report, wholeFlag } from './flags.ts';
+import { ISOLATION_HEADERS } from './isolation.ts';
+
+/** Always the same, because a browser keeps its saved runs by address. */
+const DEFAULT_PORT = 7727;
+
+async function serve({ port }: { readonly port: number }): Promise<void> {
+  const site = join(PACKAGE_ROOT, 'dist');
+  if (!existsSync(join(site, 'index.html')))
+    throw new InputError('The page has not been built: run `npm run build` first, or use `npm start`');
+  const files = sirv(site, { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    response.setHeaders(new Map(Object.entries(ISOLATION_HEADERS)));
+    files(request, response);
+  });
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch (error) {
+    const isTaken = error instanceof Error && 'code' in error && error.code === 'EADDRINUSE';
+    throw new InputError(`--port: ${isTaken ? `${port} is in use; choose another` : messageOf(error)}`);
+  }
+  print(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  report('Open that address in a browser. Ctrl-C stops the server.');
+}
+
+export function serveCommand(): Command {
+  return new Command('serve')
+    .description('serve the page on this machine only; the default when no command is given')
+    .addOption(wholeFlag('--port <n>', 'the port; 0 for any that is free', 0, 65_535).default(DEFAULT_PORT))
+    .action(serve);
+}

@@ -1,0 +1,127 @@
+/** Saved runs in IndexedDB. History has a store of its own, so that a checkpoint writes only the new steps. */
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import type { Snapshot } from '../run/driver.ts';
+import { type Experiment, makeExperiment } from '../run/experiment.ts';
+import type { SavedRun, StepRecord } from '../run/record.ts';
+
+/** What the list of runs shows. */
+export interface RunSummary {
+  readonly id: string;
+  readonly name: string;
+  readonly experiment: Experiment;
+  readonly step: number;
+  /** The latest held-out accuracy. */
+  readonly accuracy: number | undefined;
+  readonly savedAt: number;
+  /** Counts the writes. A writer that does not know the latest one is working on another branch of the run. */
+  readonly revision: number;
+}
+
+export interface StoredRun {
+  readonly summary: RunSummary;
+  readonly saved: SavedRun;
+}
+
+interface Schema extends DBSchema {
+  runs: { key: string; value: RunSummary };
+  snapshots: { key: string; value: Snapshot };
+  history: { key: [id: string, step: number]; value: StepRecord };
+}
+
+const STORES = ['runs', 'snapshots', 'history'] as const;
+let connection: Promise<IDBPDatabase<Schema>> | undefined;
+
+async function database(): Promise<IDBPDatabase<Schema>> {
+  const forget = (): void => {
+    void connection?.then((open) => open.close());
+    connection = undefined;
+  };
+  try {
+    connection ??= openDB<Schema>('sparring', 1, {
+      upgrade(created) {
+        for (const store of STORES) created.createObjectStore(store);
+      },
+      blocking: forget,
+      terminated: forget,
+    });
+    return await connection;
+  } catch (error) {
+    connection = undefined;
+    throw error;
+  }
+}
+
+const stepsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id, 0], [id, Number.POSITIVE_INFINITY]);
+
+/** The latest first. */
+export async function listRuns(): Promise<RunSummary[]> {
+  return (await (await database()).getAll('runs')).sort((a, b) => b.savedAt - a.savedAt);
+}
+
+export async function readRun(id: string): Promise<StoredRun | undefined> {
+  const transaction = (await database()).transaction(STORES);
+  const [summary, snapshot, history] = await Promise.all([
+    transaction.objectStore('runs').get(id),
+    transaction.objectStore('snapshots').get(id),
+    transaction.objectStore('history').getAll(stepsOf(id)),
+  ]);
+  if (!summary || !snapshot) return undefined;
+  // An earlier release may have stored it, before some setting existed.
+  const experiment = makeExperiment(snapshot.experiment.settings, snapshot.experiment.edits);
+  return { summary, saved: { ...snapshot, name: summary.name, experiment, history } };
+}
+
+/**
+ * All or nothing. `revision` is the last that the writer saw, or 0 for a new run. If the stored run has since
+ * changed or gone, nothing is written and the result is false.
+ */
+export async function writeRun(
+  { id, name, revision }: Pick<RunSummary, 'id' | 'name' | 'revision'>,
+  { history, ...snapshot }: SavedRun,
+): Promise<boolean> {
+  const transaction = (await database()).transaction(STORES, 'readwrite');
+  async function write(): Promise<boolean> {
+    const stored = await transaction.objectStore('runs').get(id);
+    if ((stored?.revision ?? 0) !== revision) return false;
+    const summary: RunSummary = {
+      id,
+      name: stored?.name ?? name,
+      experiment: snapshot.experiment,
+      step: snapshot.checkpoint.step,
+      accuracy: history.findLast(({ metrics }) => 'eval/greedy' in metrics)?.metrics['eval/greedy'],
+      savedAt: Date.now(),
+      revision: revision + 1,
+    };
+    await transaction.objectStore('snapshots').put(snapshot, id);
+    await Promise.all(
+      history
+        .slice(stored ? stored.step + 1 : 0)
+        .map((record) => transaction.objectStore('history').put(record, [id, record.step])),
+    );
+    await transaction.objectStore('runs').put(summary, id);
+    return true;
+  }
+  const writing = write().catch((error: unknown) => {
+    // A request that fails aborts the transaction by itself, but a call that throws does not.
+    if (!transaction.error) transaction.abort();
+    throw error;
+  });
+  const [written] = await Promise.all([writing, transaction.done]);
+  return written;
+}
+
+export async function renameRun(id: string, name: string): Promise<void> {
+  const { store, done } = (await database()).transaction('runs', 'readwrite');
+  const stored = await store.get(id);
+  await Promise.all([stored && store.put({ ...stored, name }, id), done]);
+}
+
+export async function deleteRun(id: string): Promise<void> {
+  const transaction = (await database()).transaction(STORES, 'readwrite');
+  await Promise.all([
+    transaction.objectStore('runs').delete(id),
+    transaction.objectStore('snapshots').delete(id),
+    transaction.objectStore('history').delete(stepsOf(id)),
+    transaction.done,
+  ]);
+}

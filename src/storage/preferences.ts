@@ -1,0 +1,29 @@
+/** Small things that the page remembers. None is worth an error, so blocked or damaged storage reads as empty. */
+import { z } from 'zod';
+
+function preference<T>(name: string, schema: z.ZodType<T>, initial: T) {
+  const key = `sparring.${name}`;
+  let unstored = initial;
+  return {
+    read(): T {
+      try {
+        return schema.parse(JSON.parse(localStorage.getItem(key) ?? ''));
+      } catch {
+        return unstored;
+      }
+    },
+    write(value: T): void {
+      try {
+        localStorage.setItem(key, JSON.stringify(value));
+      } catch {
+        unstored = value;
+      }
+    },
+  };
+}
+
+const verdict = z.object({ backend: z.enum(['wasm', 'webgpu']), reason: z.string() });
+
+export const backendVerdicts = preference('verdicts', z.record(z.string(), verdict), {});
+export const pinnedIds = preference('pins', z.array(z.string()), []);
+export const chosenTheme = preference('theme', z.enum(['light', 'dark']).nullable(), null);

@@ -1,0 +1,36 @@
+import { Queue } from '../engine/queue.ts';
+import type { SavedRun } from '../run/record.ts';
+import { MOST_NAME_CHARACTERS } from '../run/run-file.ts';
+import { writeRun } from './database.ts';
+
+/** `crypto.randomUUID` is missing on plain HTTP. */
+const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join('-');
+
+/** Writes one run's checkpoints in order. Two tabs never write to one run: the later goes on in a copy. */
+export class RunKeeper {
+  private readonly queue = new Queue();
+
+  constructor(
+    public name: string,
+    public id = newId(),
+    private revision = 0,
+  ) {}
+
+  keep(saved: SavedRun): Promise<'kept' | 'copied'> {
+    return this.queue.add(async () => {
+      if (await this.write(saved)) return 'kept';
+      const suffix = ' (copy)';
+      this.name = this.name.slice(0, MOST_NAME_CHARACTERS - suffix.length) + suffix;
+      this.id = newId();
+      this.revision = 0;
+      await this.write(saved);
+      return 'copied';
+    });
+  }
+
+  private async write(saved: SavedRun): Promise<boolean> {
+    const written = await writeRun({ id: this.id, name: this.name, revision: this.revision }, saved);
+    if (written) this.revision++;
+    return written;
+  }
+}

@@ -1,0 +1,59 @@
+import type { Group } from '../../recipes/trace.ts';
+import { amount } from '../kit/format.ts';
+import { Scroller } from '../kit/scroller.tsx';
+import { lessonOf, problemText, rewardIn } from './groups.ts';
+import { AdvantageBar, Answer, Tally } from './marks.tsx';
+import { Tokens } from './tokens.tsx';
+
+/** One problem, and each attempt at it. */
+export function AttemptList({ group }: { readonly group: Group }) {
+  const { attempts, vote } = group;
+  const largest = Math.max(0, ...attempts.map(({ advantage }) => Math.abs(advantage?.value ?? 0)));
+  return (
+    <>
+      <Scroller label="The solver's attempts" className="attempts">
+        <table>
+          <thead>
+            <tr>
+              <th scope="col">
+                Attempts at <code>{problemText(group)}</code>
+              </th>
+              <th scope="col">Answer</th>
+              <th scope="col">Reward</th>
+              <th scope="col">Advantage</th>
+            </tr>
+          </thead>
+          <tbody>
+            {attempts.map((attempt, index) => {
+              const reward = rewardIn(attempt);
+              return (
+                <tr key={index}>
+                  <td>
+                    <Tokens writing={attempt} />
+                  </td>
+                  <td>
+                    <Answer attempt={attempt} />
+                  </td>
+                  <td>{reward !== undefined && amount(reward)}</td>
+                  <td>
+                    {attempt.advantage && <AdvantageBar value={attempt.advantage.value} largest={largest} />}
+                  </td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </Scroller>
+      {vote && <Tally vote={vote} attempts={attempts} />}
+      <p className="note">
+        {lessonOf(group)}
+        {attempts.length > 0 && (
+          <>
+            {' '}
+            It was <span className="unsure sample">unsure</span> of the marked tokens.
+          </>
+        )}
+      </p>
+    </>
+  );
+}

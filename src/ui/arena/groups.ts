@@ -1,0 +1,39 @@
+/** Readings of a group that the arena and the inspector share. Any part of a group may be absent. */
+import { rewardOf } from '../../learn/rewards.ts';
+import type { Group, Writing } from '../../recipes/trace.ts';
+
+export const rewardIn = (writing: Writing | undefined): number | undefined =>
+  writing?.terms && rewardOf(writing.terms);
+
+export const rightCount = ({ attempts }: Group): number => attempts.filter(({ correct }) => correct).length;
+
+export const problemText = ({ problem, proposal }: Group): string => problem ?? proposal?.text ?? '';
+
+/** Indices into `groups`, the best paid first. Before scoring that is the order of writing. */
+export function byReward(groups: readonly Group[]): number[] {
+  const reward = (index: number): number => rewardIn(groups[index]?.proposal) ?? -Number.MAX_VALUE;
+  return groups.map((_, index) => index).sort((a, b) => reward(b) - reward(a));
+}
+
+/** The group that shows most: a hard one that was still solved. It does not change between solving and scoring. */
+export function mostTelling(groups: readonly Group[]): number {
+  const interest = groups.map((group) => {
+    const [right, all] = [rightCount(group), group.attempts.length];
+    if (all === 0) return -2;
+    return right === 0 || right === all ? -1 : 1 - Math.abs(right / all - 0.3);
+  });
+  return interest.indexOf(Math.max(...interest));
+}
+
+/** What the solver learns from the group, in a sentence. */
+export function lessonOf({ problem, heldOut, attempts, skipped }: Group): string {
+  if (problem === null) return 'This is not a well-formed problem, so nobody attempts it.';
+  if (heldOut) return 'This problem belongs to the held-out test, so nobody attempts it or trains on it.';
+  if (attempts.length === 0) return 'The solver has not attempted it yet.';
+  if (skipped) return `The solver does not train on this one: ${skipped}.`;
+  if (attempts.every(({ terms }) => !terms)) return 'These attempts have not been scored.';
+  if (attempts.every(({ advantage }) => !advantage)) return 'These attempts are scored, but not compared.';
+  return attempts.some(({ advantage }) => advantage?.value)
+    ? 'Attempts with a positive advantage become likelier, and the others less likely.'
+    : 'No signal: every attempt earned the same, so there is nothing to learn here.';
+}

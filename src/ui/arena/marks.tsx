@@ -1,0 +1,51 @@
+import { Check, X } from 'lucide-react';
+import type { Vote } from '../../learn/votes.ts';
+import type { Attempt, Group } from '../../recipes/trace.ts';
+import { counted, signed } from '../kit/format.ts';
+
+/** An answer, and whether it is really right. */
+export function Answer({ attempt: { answer, correct } }: { readonly attempt: Attempt }) {
+  return (
+    <span className={correct ? 'answer right' : 'answer wrong'}>
+      <b>{answer ?? 'none'}</b>
+      {correct !== undefined && (correct ? <Check aria-hidden /> : <X aria-hidden />)}
+      {correct !== undefined && <span className="unseen">{correct ? ' right' : ' wrong'}</span>}
+    </span>
+  );
+}
+
+/** `largest` is the size that fills the bar. */
+export function AdvantageBar({ value, largest }: { readonly value: number; readonly largest: number }) {
+  const width = `${(50 * Math.abs(value)) / (largest || 1)}%`;
+  return (
+    <span className="advantage">
+      <span className="track">
+        <span className={value < 0 ? 'down' : 'up'} style={{ width }} />
+      </span>
+      {signed(value)}
+    </span>
+  );
+}
+
+const MOST_ANSWERS = 4;
+
+export function Tally({
+  vote,
+  attempts,
+  most = MOST_ANSWERS,
+}: Pick<Group, 'attempts'> & { readonly vote: Vote; readonly most?: number }) {
+  const isRight = attempts.find(({ answer }) => answer === vote.label)?.correct;
+  const rest = vote.tally.length - most;
+  return (
+    <p className="tally">
+      Vote:
+      {vote.tally.slice(0, most).map(({ answer, votes }, index) => (
+        <span key={index} className={answer === vote.label ? 'chip winner' : 'chip'}>
+          <b>{answer ?? 'none'}</b> × {votes}
+        </span>
+      ))}
+      {rest > 0 && <span>and {counted(rest, 'other')}.</span>}
+      {isRight !== undefined && <span>The winner is {isRight ? 'right' : 'wrong'}.</span>}
+    </p>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Writing } from '../../recipes/trace.ts';
+import { percent } from '../kit/format.ts';
+import { usePage } from '../state/store.ts';
+
+export interface Token {
+  readonly text: string;
+  /** Undefined if the environment wrote it. */
+  readonly chance: number | undefined;
+  readonly entropy: number | undefined;
+}
+
+const NO_SYMBOLS: readonly string[] = [];
+
+export const useSymbols = (): readonly string[] => usePage(({ facts }) => facts?.symbols ?? NO_SYMBOLS);
+
+/** All that follows the prompt. */
+export function tokensOf({ episode, logp, entropy }: Writing, symbols: readonly string[]): Token[] {
+  let next = 0;
+  return episode.slice(1).flatMap(({ by, tokens }) =>
+    tokens.map((token) => {
+      const text = symbols[token] ?? '·';
+      if (by === 'environment') return { text, chance: undefined, entropy: undefined };
+      const index = next++;
+      return { text, chance: Math.exp(logp[index] ?? 0), entropy: entropy[index] };
+    }),
+  );
+}
+
+/** What the model wrote. The less sure it was of a token, the stronger the highlight. */
+export function Tokens({ writing }: { readonly writing: Writing }) {
+  const symbols = useSymbols();
+  if (symbols.length === 0) return <code className="tokens">{writing.text}</code>;
+  return (
+    <code className="tokens">
+      {tokensOf(writing, symbols).map(({ text, chance }, index) =>
+        chance === undefined ? (
+          <i key={index}>{text}</i>
+        ) : (
+          <span
+            key={index}
+            className={chance < 0.5 ? 'unsure' : undefined}
+            title={`${percent(chance)} sure`}
+            style={{
+              background: `color-mix(in srgb, var(--doubt) ${Math.round(100 * (1 - chance))}%, transparent)`,
+            }}
+          >
+            {text}
+          </span>
+        ),
+      )}
+    </code>
+  );
+}

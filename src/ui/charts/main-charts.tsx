@@ -1,0 +1,89 @@
+import { memo } from 'react';
+import { CHALLENGER_COLOUR, INK, MUTED, SOLVER_COLOUR } from '../kit/colours.ts';
+import { percent } from '../kit/format.ts';
+import { usePaced } from '../kit/use-paced.ts';
+import { Frontier } from './frontier.tsx';
+import { type Charted, LineFigure } from './line-figure.tsx';
+import { overlays, shownCohorts } from './overlays.ts';
+import { MOST_POINTS, measured, type Series, sampled, strideFor, thinned, wilson } from './series.ts';
+
+const MOST_ERROR_BARS = 40;
+const REDRAW_MS = 400;
+
+export function chartedOf({ experiment, history, facts, pins, runId, playing }: Charted): Charted {
+  return { experiment, history, facts, pins, runId, playing };
+}
+
+export function averagingNote({ history }: Charted): string {
+  const stride = strideFor(history.length - 1, MOST_POINTS);
+  return stride > 1 ? ` Each point is the mean of ${stride} steps.` : '';
+}
+
+const Accuracy = memo((page: Charted) => {
+  const count = page.facts?.heldOutProblems;
+  const points = sampled(measured(page.history, 'eval/greedy'), MOST_ERROR_BARS).map((point) =>
+    count ? { ...point, range: wilson(point.value, count) } : point,
+  );
+  const latest = points.at(-1)?.value;
+  return (
+    <LineFigure
+      page={page}
+      title="Held-out accuracy"
+      headline={latest === undefined ? undefined : percent(latest, 1)}
+      caption={`The solver's likeliest answers to ${count ?? 'some'} problems that nobody trains on, by step. The bars are 95% intervals.`}
+      share
+      base={points[0]?.value}
+      series={[
+        { label: 'this run', colour: SOLVER_COLOUR, points, ranges: 'bars' },
+        ...overlays(shownCohorts(page), 'eval/greedy'),
+      ]}
+    />
+  );
+});
+
+const Rewards = memo((page: Charted) => {
+  const { history } = page;
+  const line = (metric: string, label: string, colour: string, dash?: string): Series => {
+    return { label, colour, dash, points: thinned(history, metric) };
+  };
+  // With a verifier the solver's reward is its accuracy, and a second line would only hide the first.
+  const isRewardTruth = history.every(
+    ({ metrics }) => metrics['solver/reward'] === metrics['solver/accuracy'],
+  );
+  const series = [
+    line('solver/reward', 'solver', SOLVER_COLOUR),
+    line('challenger/reward', 'challenger', CHALLENGER_COLOUR, '6 2'),
+    ...(isRewardTruth ? [] : [line('solver/accuracy', 'true accuracy', INK, '2 2')]),
+    line('solver/label_accuracy', 'label accuracy', MUTED, '8 3 2 3'),
+  ].filter(({ points }) => points.length > 0);
+  const caption =
+    isRewardTruth && history.length > 1
+      ? "What each player earns. Here the solver's reward is its true accuracy."
+      : 'What each player earns, beside how often the attempts and their labels were really right.';
+  return (
+    <LineFigure
+      page={page}
+      title="Rewards"
+      caption={caption + averagingNote(page)}
+      share={false}
+      series={series}
+    />
+  );
+});
+
+export function MainCharts() {
+  const state = usePaced(REDRAW_MS);
+  const page = chartedOf(state);
+  const shows = (panel: string): boolean => state.view.panels.includes(panel);
+  if (!['accuracy', 'rewards', 'frontier'].some(shows)) return null;
+  return (
+    <section className="main-charts" aria-labelledby="charts-title">
+      <h2 id="charts-title" className="unseen">
+        Progress
+      </h2>
+      {shows('accuracy') && <Accuracy {...page} />}
+      {shows('rewards') && <Rewards {...page} />}
+      {shows('frontier') && <Frontier experiment={page.experiment} history={page.history} />}
+    </section>
+  );
+}

@@ -1,0 +1,76 @@
+import { memo } from 'react';
+import type { MetricInfo } from '../../recipes/recipe.ts';
+import { metricsOf } from '../../run/metrics.ts';
+import { CHALLENGER_COLOUR, INK, SOLVER_COLOUR } from '../kit/colours.ts';
+import { usePaced } from '../kit/use-paced.ts';
+import { recipeOf } from '../state/store.ts';
+import { type Charted, LineFigure } from './line-figure.tsx';
+import { averagingNote, chartedOf } from './main-charts.tsx';
+import { overlays, shownCohorts } from './overlays.ts';
+import { valueText } from './plot.tsx';
+import { thinned } from './series.ts';
+
+const REDRAW_MS = 1500;
+
+/** By the first part of a metric's name. The last takes the rest. */
+const SECTIONS = [
+  { prefix: 'eval/', title: 'On held-out problems', colour: SOLVER_COLOUR },
+  { prefix: 'solver/', title: 'The solver in training', colour: SOLVER_COLOUR },
+  { prefix: 'challenger/', title: 'The challenger', colour: CHALLENGER_COLOUR },
+  { prefix: '', title: 'The run', colour: INK },
+];
+
+interface Props extends Charted, MetricInfo {
+  readonly metric: string;
+  readonly colour: string;
+}
+
+const MetricChart = memo(({ metric, colour, title, description, share, ...page }: Props) => {
+  const points = thinned(page.history, metric);
+  const latest = points.at(-1)?.value;
+  return (
+    <LineFigure
+      page={page}
+      title={title}
+      headline={latest === undefined ? undefined : valueText(latest, share ?? false)}
+      caption={description}
+      share={share ?? false}
+      base={metric.startsWith('eval/') ? page.history[0]?.metrics[metric] : undefined}
+      series={[{ label: metric, colour, points }, ...overlays(shownCohorts(page), metric)]}
+    />
+  );
+});
+
+/** A chart of every metric that the run has given. */
+export function MoreCharts() {
+  const page = chartedOf(usePaced(REDRAW_MS));
+  const given = Object.entries(metricsOf(recipeOf(page))).filter(([metric]) =>
+    page.history.some(({ metrics }) => metric in metrics),
+  );
+  return (
+    <>
+      <p className="note">
+        Every metric of this run, by step.{averagingNote(page).replace('point', 'point of a training metric')}{' '}
+        There is no chart of the loss: the advantages in a group add up to zero, so it stays near zero even
+        while the model learns.
+      </p>
+      {SECTIONS.map((section) => {
+        const own = given.filter(
+          ([metric]) => SECTIONS.find(({ prefix }) => metric.startsWith(prefix)) === section,
+        );
+        return (
+          own.length > 0 && (
+            <section key={section.title} aria-label={section.title}>
+              <h2 className="section-title">{section.title}</h2>
+              <div className="chart-grid">
+                {own.map(([metric, info]) => (
+                  <MetricChart key={metric} metric={metric} colour={section.colour} {...info} {...page} />
+                ))}
+              </div>
+            </section>
+          )
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+/** From a run's history to the few points that a chart draws. */
+import { at, chunks } from '../../graph/arrays.ts';
+import { mean } from '../../learn/statistics.ts';
+import type { StepRecord } from '../../run/record.ts';
+
+export interface Point {
+  readonly step: number;
+  readonly value: number;
+  readonly range?: readonly [low: number, high: number];
+}
+
+export interface Series {
+  readonly label: string;
+  readonly colour: string;
+  readonly dash?: string | undefined;
+  readonly points: readonly Point[];
+  /** How to draw the points' ranges. */
+  readonly ranges?: 'bars' | 'band';
+}
+
+export const MOST_POINTS = 100;
+
+export function measured(history: readonly StepRecord[], metric: string): Point[] {
+  const points: Point[] = [];
+  for (const { step, metrics } of history) {
+    const value = metrics[metric];
+    if (typeof value === 'number') points.push({ step, value });
+  }
+  return points;
+}
+
+/** A power of two, so that the points stay put as the run grows. */
+export function strideFor(count: number, most: number): number {
+  return 2 ** Math.max(0, Math.ceil(Math.log2(count / most)));
+}
+
+/** Some of the points as they are, always with the first and the last. */
+export function sampled(points: readonly Point[], most = MOST_POINTS): Point[] {
+  const stride = strideFor(points.length, most);
+  return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
+}
+
+/** The mean of each few points, at the last of their steps. Picking among noisy points would hide or invent spikes. */
+export function averaged(points: readonly Point[]): Point[] {
+  return chunks(points, strideFor(points.length, MOST_POINTS)).map((some) => ({
+    step: at(some, -1).step,
+    value: mean(some.map(({ value }) => value)),
+  }));
+}
+
+/** Evaluations and running totals are shown as measured; what varies from batch to batch is averaged. */
+export const isAveraged = (metric: string): boolean => !/^(eval|cost)\//.test(metric);
+
+export function thinned(history: readonly StepRecord[], metric: string): Point[] {
+  return (isAveraged(metric) ? averaged : sampled)(measured(history, metric));
+}
+
+/** The mean of several runs, and their lowest and highest, at each step that any of them has reached. */
+export function acrossRuns(histories: readonly (readonly StepRecord[])[], metric: string): Point[] {
+  const lines = histories.map((history) => measured(history, metric));
+  const stride = isAveraged(metric)
+    ? strideFor(Math.max(...lines.map(({ length }) => length)), MOST_POINTS)
+    : 1;
+  const byStep = new Map<number, number[]>();
+  for (const line of lines) {
+    const buckets = new Map<number, number[]>();
+    for (const { step, value } of line) collect(buckets, stride * Math.ceil(step / stride), value);
+    for (const [step, values] of buckets) collect(byStep, step, mean(values));
+  }
+  const last = Math.max(...histories.map(({ length }) => length - 1));
+  const points = [...byStep].map(([step, values]): Point => {
+    return {
+      step: Math.min(step, last),
+      value: mean(values),
+      range: [Math.min(...values), Math.max(...values)],
+    };
+  });
+  return sampled(points.sort((a, b) => a.step - b.step));
+}
+
+function collect(lists: Map<number, number[]>, key: number, value: number): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** Wilson's 95% interval for a share of `count` trials. Unlike the usual one, it is not empty at 0 or 1. */
+export function wilson(share: number, count: number): [low: number, high: number] {
+  const pull = (1.96 * 1.96) / count;
+  const centre = (share + pull / 2) / (1 + pull);
+  const reach = Math.sqrt(pull * share * (1 - share) + (pull * pull) / 4) / (1 + pull);
+  return [Math.max(0, centre - reach), Math.min(1, centre + reach)];
+}

@@ -1,0 +1,62 @@
+/** What can be compared with a run, and how pinned runs fall into lines on a chart. */
+import { at, range } from '../../graph/arrays.ts';
+import { recipeNamed } from '../../recipes/index.ts';
+import { type Experiment, makeExperiment } from '../../run/experiment.ts';
+import { writeLink } from '../../run/link.ts';
+import { fieldsOf } from '../../run/schema.ts';
+import { taskNamed } from '../../tasks/index.ts';
+import type { Pin } from '../state/store.ts';
+import { differences } from './labels.ts';
+
+export const SEEDS = 5;
+
+/** Pinned runs that differ only in their seed. */
+export interface Cohort {
+  readonly label: string;
+  /** One for each seed. */
+  readonly runs: readonly Pin[];
+  /** Of all its pins, with any repeats of a seed. */
+  readonly ids: readonly string[];
+}
+
+const withSeed = ({ settings, edits }: Experiment, seed: number): Experiment => ({
+  settings: { ...settings, seed },
+  edits,
+});
+
+export function seedsOf(experiment: Experiment): Experiment[] {
+  return range(SEEDS).map((index) => withSeed(experiment, (experiment.settings.seed + index) % 2 ** 32));
+}
+
+/** The same experiment with each other source of problems, if its method has such a setting. */
+export function controlsOf({ settings, edits }: Experiment): Experiment[] {
+  const [recipe, task] = [recipeNamed(settings.recipe), taskNamed(settings.task)];
+  const kept = edits.filter(({ key }) => key !== 'source');
+  return (fieldsOf(recipe).source?.enum ?? [])
+    .filter(
+      (source) => source !== settings.source && recipe.objection({ ...settings, source }, task) === null,
+    )
+    .map((source) => makeExperiment({ ...settings, source }, kept));
+}
+
+/** Labelled by how each differs from `reference`. */
+export function cohortsOf(pins: readonly Pin[], reference: Experiment): Cohort[] {
+  const alike = new Map<string, Pin[]>();
+  for (const pin of pins) {
+    const key = writeLink(withSeed(pin.experiment, 0));
+    alike.set(key, [...(alike.get(key) ?? []), pin]);
+  }
+  return [...alike.values()].map((members) => {
+    const shortestFirst = members.toSorted((a, b) => a.history.length - b.history.length);
+    const runs = [...new Map(shortestFirst.map((pin) => [pin.experiment.settings.seed, pin])).values()];
+    const { experiment } = at(runs, 0);
+    const parts =
+      runs.length > 1
+        ? [
+            ...differences(withSeed(experiment, reference.settings.seed), reference),
+            `mean of ${runs.length} seeds`,
+          ]
+        : differences(experiment, reference);
+    return { label: parts.join(', ') || 'same settings', runs, ids: members.map(({ id }) => id) };
+  });
+}

@@ -1,0 +1,26 @@
+/** The address bar. Its fragment is the experiment, and each history entry also names the run made there. */
+import { z } from 'zod';
+import { writeLink } from '../../run/link.ts';
+import { usePage } from '../state/store.ts';
+
+const entrySchema = z.object({ runId: z.string(), playing: z.boolean() });
+
+/** Undefined after a link is followed or the fragment is edited. It survives a reload, Back and Forward. */
+export function currentEntry(): z.infer<typeof entrySchema> | undefined {
+  return entrySchema.safeParse(history.state).data;
+}
+
+export function writeAddress(how: 'push' | 'replace'): void {
+  const { experiment, view, runId, playing } = usePage.getState();
+  // A frame shares its history with the page around it, whose Back button is not ours to fill.
+  const method = how === 'push' && !view.embed ? 'pushState' : 'replaceState';
+  try {
+    history[method]({ runId, playing }, '', writeLink(experiment, view.keys));
+  } catch {
+    // Browsers refuse rapid writes. Share does not read the address, and the next write catches up.
+  }
+}
+
+export function linkTo(fragment: string): string {
+  return new URL(fragment, location.href).href;
+}

@@ -1,0 +1,56 @@
+/** Follows the address: on arrival, on a reload, on Back and Forward, and when the fragment is edited. */
+import { messageOf } from '../../model/errors.ts';
+import { type Experiment, makeExperiment } from '../../run/experiment.ts';
+import { readLink, writeLink } from '../../run/link.ts';
+import { readRun, type StoredRun } from '../../storage/database.ts';
+import { dismiss, notify, usePage } from '../state/store.ts';
+import { readView, type View } from '../state/view.ts';
+import { currentEntry } from './address.ts';
+import { open, openRun, resume, setSlow, setView } from './player.ts';
+
+let latestVisit = 0;
+
+/** Whether the stored steps are the first steps of `experiment`. The address may know of a later edit. */
+function leadsTo({ saved }: StoredRun, experiment: Experiment): boolean {
+  const soFar = ({ settings, edits }: Experiment): string =>
+    writeLink({ settings, edits: edits.filter(({ step }) => step <= saved.checkpoint.step) });
+  return soFar(saved.experiment) === soFar(experiment);
+}
+
+function readAddress(isArrival: boolean): { experiment: Experiment; view: View } | undefined {
+  try {
+    const link = readLink(location.hash);
+    return { experiment: link.experiment, view: readView(link) };
+  } catch (error) {
+    if (isArrival) void open({ experiment: makeExperiment({}), address: 'leave' });
+    const instead = isArrival ? 'This is the default experiment instead.' : 'The open run is unchanged.';
+    notify('link', 'error', `This link cannot be used. ${messageOf(error)}. ${instead}`);
+    return undefined;
+  }
+}
+
+async function follow(isArrival: boolean): Promise<void> {
+  const visit = ++latestVisit;
+  const entry = currentEntry();
+  const link = readAddress(isArrival);
+  if (!link) return;
+  dismiss('link');
+  const { experiment, view } = link;
+  const shown = usePage.getState();
+  if (view.slow !== shown.view.slow) setSlow(view.slow);
+  const isSameRun =
+    writeLink(experiment) === writeLink(shown.experiment) && (entry?.runId ?? shown.runId) === shown.runId;
+  if (!isArrival && isSameRun) return setView(view.keys);
+
+  const stored = entry && (await readRun(entry.runId).catch(() => undefined));
+  if (visit !== latestVisit) return;
+  const how = { experiment, view, address: 'replace' } as const;
+  void (stored && leadsTo(stored, experiment) ? resume(stored, how) : open(how));
+  if (entry ? isArrival && entry.playing : view.autoplay) void openRun().play();
+}
+
+/** Resolves when a run is on the page, though it may still be loading. */
+export function followAddress(): Promise<void> {
+  addEventListener('popstate', () => void follow(false));
+  return follow(true);
+}

@@ -1,0 +1,135 @@
+/** The commands that the views give: which run is open, and what it does. */
+import type { Backend } from '../../engine/runtime.ts';
+import { messageOf } from '../../model/errors.ts';
+import { recipeNamed } from '../../recipes/index.ts';
+import type { SettingValues } from '../../recipes/settings.ts';
+import { type Experiment, makeExperiment } from '../../run/experiment.ts';
+import type { Link } from '../../run/link.ts';
+import type { SavedRun } from '../../run/record.ts';
+import { fieldsOf } from '../../run/schema.ts';
+import type { StoredRun } from '../../storage/database.ts';
+import { RunKeeper } from '../../storage/run-keeper.ts';
+import { runName } from '../compare/labels.ts';
+import { dismiss, NO_RUN, notify, usePage } from '../state/store.ts';
+import { CONTROLS, readView, type View } from '../state/view.ts';
+import { writeAddress } from './address.ts';
+import { OpenRun } from './open-run.ts';
+import { withChoice } from './pairing.ts';
+import { WorkerSlot } from './worker-slot.ts';
+
+interface Opening {
+  readonly experiment: Experiment;
+  readonly view?: View;
+  readonly saved?: SavedRun | undefined;
+  readonly keeper?: RunKeeper;
+  readonly savedStep?: number | undefined;
+  /** What becomes of the address. A link that was refused is left there to be mended. */
+  readonly address: 'push' | 'replace' | 'leave';
+  /** Set if the run that was open must not be stored again. */
+  readonly discards?: boolean;
+}
+
+const slot = new WorkerSlot();
+let current: OpenRun | undefined;
+let vacated = Promise.resolve();
+
+export function openRun(): OpenRun {
+  if (!current) throw new Error('The page has not opened a run yet');
+  return current;
+}
+
+/** The present view, less any field for a setting that `experiment` does not have. */
+function viewFor(experiment: Experiment): View {
+  const { keys } = usePage.getState().view;
+  const known = [...CONTROLS, ...Object.keys(fieldsOf(recipeNamed(experiment.settings.recipe)))];
+  const controls = keys.controls?.split(',').filter((name) => known.includes(name));
+  return readView({ experiment, view: controls ? { ...keys, controls: controls.join() } : keys });
+}
+
+/** Resolves to whether it opened. */
+export function open(opening: Opening): Promise<boolean> {
+  const { experiment, saved, savedStep, address, view = viewFor(experiment) } = opening;
+  const keeper = opening.keeper ?? new RunKeeper(saved?.name ?? runName(experiment));
+  if (address === 'push') current?.pause();
+  const closing = current?.close(opening.discards);
+  vacated = Promise.all([vacated, closing]).then(() => slot.vacate());
+  current = new OpenRun(slot, { experiment, saved, backend: view.backend }, keeper, vacated);
+  usePage.setState({ ...NO_RUN, experiment, view, savedStep, runId: keeper.id });
+  for (const topic of ['recovery', 'copy', 'link', 'file']) dismiss(topic);
+  if (address !== 'leave') writeAddress(address);
+  return current.open();
+}
+
+export function resume(
+  { summary, saved }: StoredRun,
+  how: Pick<Opening, 'address'> & Partial<Opening>,
+): Promise<boolean> {
+  const keeper = new RunKeeper(summary.name, summary.id, summary.revision);
+  return open({ experiment: saved.experiment, saved, keeper, savedStep: summary.step, ...how });
+}
+
+/** The same experiment from step 0, changes in mid-run included. The run so far stays in the list. */
+export function reset(): void {
+  void open({ experiment: usePage.getState().experiment, address: 'replace' });
+}
+
+export function startWithoutEdits(): void {
+  void open({ experiment: makeExperiment(usePage.getState().experiment.settings), address: 'push' });
+}
+
+/** There are no old checkpoints, but a run can be made again. */
+export function replayTo(step: number): void {
+  const { settings, edits } = usePage.getState().experiment;
+  const earlier = edits.filter((edit) => edit.step <= step);
+  void open({ experiment: makeExperiment(settings, earlier), address: 'push' });
+  if (step > 0) void openRun().play(step);
+}
+
+/** An edit if the run has begun and can take it, and otherwise a new run. Throws if the value is refused. */
+export async function change(key: string, value: SettingValues[string]): Promise<void> {
+  const { experiment } = usePage.getState();
+  const { settings, edits } = experiment;
+  if (key === 'task' || key === 'recipe') {
+    void open({ experiment: withChoice(settings, key, String(value)), address: 'push' });
+  } else if (openRun().hasBegun && !fieldsOf(recipeNamed(settings.recipe))[key]?.fixed) {
+    await openRun().edit({ [key]: value });
+  } else void open({ experiment: makeExperiment({ ...settings, [key]: value }, edits), address: 'push' });
+}
+
+export function setSlow(slow: boolean): void {
+  usePage.setState({ slow });
+  current?.hurry();
+}
+
+/** Opens the same run again in a new worker, as after a failure or a change of backend. */
+export async function reopen(view = usePage.getState().view): Promise<void> {
+  const before = openRun();
+  const { playing, savedStep } = usePage.getState();
+  before.pause();
+  const saved = await before.latest();
+  if (before !== current) return;
+  const { run, keeper } = before;
+  vacated = vacated.then(() => slot.end());
+  void open({ experiment: run.experiment, view, saved, keeper, savedStep, address: 'replace' });
+  if (playing) void openRun().play();
+}
+
+/** Keeps the run. */
+export function setView(keys: Link['view']): void {
+  const { experiment, view: before } = usePage.getState();
+  const view = readView({ experiment, view: keys });
+  if (view.backend !== before.backend) return void reopen(view);
+  usePage.setState({ view });
+  writeAddress('replace');
+}
+
+export function forceBackend(backend: Backend | undefined): void {
+  const { backend: _before, ...keys } = usePage.getState().view.keys;
+  setView(backend ? { ...keys, backend } : keys);
+}
+
+/** For a control with no room for a message of its own. */
+export function changeOrReport(key: string, value: SettingValues[string]): void {
+  dismiss('setting');
+  change(key, value).catch((error: unknown) => notify('setting', 'error', messageOf(error)));
+}

@@ -1,0 +1,39 @@
+/** Checkpoints go to storage beside the run, which never waits for them and never fails with them. */
+import { messageOf } from '../../model/errors.ts';
+import type { SavedRun } from '../../run/record.ts';
+import { listRuns } from '../../storage/database.ts';
+import type { RunKeeper } from '../../storage/run-keeper.ts';
+import { dismiss, notify, usePage } from '../state/store.ts';
+
+let isFailing = false;
+
+export async function refreshStored(): Promise<void> {
+  // If storage is blocked, the first checkpoint says so.
+  usePage.setState({ stored: await listRuns().catch(() => []) });
+}
+
+export function storageFault(error: unknown): string {
+  const isFull = error instanceof Error && error.name === 'QuotaExceededError';
+  return isFull
+    ? "This browser's storage is full"
+    : `This browser's storage is blocked (${messageOf(error)})`;
+}
+
+/** Whether it was stored. */
+export async function store(keeper: RunKeeper, saved: SavedRun): Promise<boolean> {
+  try {
+    if ((await keeper.keep(saved)) === 'copied') {
+      const text = `The saved run was changed or deleted elsewhere, so this tab goes on as “${keeper.name}”.`;
+      notify('copy', 'info', text);
+    }
+    if (isFailing) dismiss('storage');
+    isFailing = false;
+    await refreshStored();
+    return true;
+  } catch (error) {
+    const advice = 'The run goes on, but a reload would lose it: keep it with Share, then Run file.';
+    if (!isFailing) notify('storage', 'error', `${storageFault(error)}. ${advice}`);
+    isFailing = true;
+    return false;
+  }
+}

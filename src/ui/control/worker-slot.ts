@@ -1,0 +1,70 @@
+/** One worker at a time, behind a watchdog. A dead or frozen worker never answers, so silence is the only sign. */
+import { type Remote, wrap } from 'comlink';
+import type { RunHost } from '../../../workers/run-host.ts';
+import { InputError } from '../../model/errors.ts';
+
+const TICK_MS = 250;
+const SETTLE_MS = 600;
+
+export class SilenceError extends Error {
+  override readonly name = 'SilenceError';
+}
+
+export class WorkerSlot {
+  private current: { worker: Worker; host: Remote<RunHost> } | undefined;
+  /** For each call in flight, how to fail it. */
+  private readonly pending = new Map<Promise<unknown>, (error: Error) => void>();
+
+  /** `job` may call `alive` to start the wait again. */
+  async call<T>(
+    patienceMs: number,
+    job: (host: Remote<RunHost>, alive: () => void) => Promise<T>,
+  ): Promise<T> {
+    const { host } = (this.current ??= this.spawn());
+    // Ticks and not the clock, so that a laptop's sleep is not taken for silence.
+    let silentMs = 0;
+    const watchdog = setInterval(() => {
+      silentMs += TICK_MS;
+      if (silentMs > patienceMs) this.end(new SilenceError('The worker stopped answering'));
+    }, TICK_MS);
+    const work = job(host, () => (silentMs = 0));
+    try {
+      return await new Promise<T>((resolve, reject) => {
+        this.pending.set(work, reject);
+        work.then(resolve, reject);
+      });
+    } finally {
+      clearInterval(watchdog);
+      this.pending.delete(work);
+    }
+  }
+
+  /** Readies the slot for another run. A worker that is soon free is kept, as it has the runtime compiled. */
+  async vacate(): Promise<void> {
+    const isFree = await Promise.race([
+      Promise.allSettled(this.pending.keys()).then(() => true),
+      new Promise<false>((resolve) => setTimeout(resolve, SETTLE_MS, false)),
+    ]);
+    if (!isFree) this.end();
+  }
+
+  /** The next call gets a new worker. */
+  end(cause = new Error('The worker was ended')): void {
+    this.current?.worker.terminate();
+    this.current = undefined;
+    for (const fail of this.pending.values()) fail(cause);
+    this.pending.clear();
+  }
+
+  private spawn(): { worker: Worker; host: Remote<RunHost> } {
+    const worker = new Worker(new URL('../../../workers/run.worker.ts', import.meta.url), { type: 'module' });
+    worker.addEventListener('error', ({ message }) => {
+      if (worker !== this.current?.worker) return;
+      // A script that did not load gives an event with no message.
+      this.end(
+        message ? new Error(message) : new InputError('Cannot load the script assets/run.worker-*.js'),
+      );
+    });
+    return { worker, host: wrap<RunHost>(worker) };
+  }
+}

@@ -1,0 +1,71 @@
+import { Pin, X } from 'lucide-react';
+import { overlayStyle, shownCohorts } from '../charts/overlays.ts';
+import { controlsOf, SEEDS, seedsOf } from '../compare/cohorts.ts';
+import { differences } from '../compare/labels.ts';
+import { cancelQueue, enqueue } from '../control/comparisons.ts';
+import { pinRun, unpin } from '../control/pins.ts';
+import { counted } from '../kit/format.ts';
+import { Legend } from '../kit/legend.tsx';
+import { usePaced } from '../kit/use-paced.ts';
+import { recipeOf } from '../state/store.ts';
+
+export function Compare() {
+  const page = usePaced(1000);
+  const { experiment, runId, pins, queued } = page;
+  const isPinned = pins.some(({ id }) => id === runId);
+  const [running] = queued;
+  return (
+    <section className="compare" aria-labelledby="compare-title">
+      <h2 id="compare-title">Compare</h2>
+      <p className="note">
+        Pinned runs stay on the charts. The controls ask whether a learning challenger helps at all, and more
+        seeds ask whether it was luck: their band runs from the worst to the best.
+      </p>
+      <div className="row">
+        <button
+          type="button"
+          className="button"
+          aria-pressed={isPinned}
+          onClick={() => (isPinned ? unpin(runId) : void pinRun(runId))}
+        >
+          <Pin /> Pin this run
+        </button>
+        {'source' in recipeOf(page).settings && (
+          <button type="button" className="button" onClick={() => enqueue(controlsOf(experiment))}>
+            Run the controls
+          </button>
+        )}
+        <button type="button" className="button" onClick={() => enqueue(seedsOf(experiment))}>
+          Run {SEEDS} seeds
+        </button>
+      </div>
+      <div aria-live="polite">
+        {running && (
+          <p className="loading">
+            <progress aria-label="Comparisons" />
+            Running {differences(running, experiment).join(', ') || 'these settings'}
+            {queued.length > 1 && `, then ${counted(queued.length - 1, 'other')}`}.
+            <button type="button" className="link-button" onClick={cancelQueue}>
+              Stop
+            </button>
+          </p>
+        )}
+      </div>
+      <ul className="pins" aria-label="Pinned runs">
+        {shownCohorts(page).map(({ label, ids }, index) => (
+          <li key={ids[0]}>
+            <Legend keys={[{ label, mark: 'line', ...overlayStyle(index) }]} />
+            <button
+              type="button"
+              className="icon-button"
+              aria-label={`Unpin ${label}`}
+              onClick={() => ids.forEach(unpin)}
+            >
+              <X />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

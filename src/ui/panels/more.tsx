@@ -1,0 +1,32 @@
+import { Tabs } from 'radix-ui';
+import { MoreCharts } from '../charts/more-charts.tsx';
+import { Explainer } from './explainer.tsx';
+import { Runs } from './runs.tsx';
+import { SettingsForm } from './settings.tsx';
+
+const TABS = [
+  { id: 'how', title: 'How it works', Content: Explainer },
+  { id: 'charts', title: 'More charts', Content: MoreCharts },
+  { id: 'settings', title: 'Settings', Content: SettingsForm },
+  { id: 'runs', title: 'Runs', Content: Runs },
+];
+
+/** Depth, one click down. Only the open tab is drawn. */
+export function More() {
+  return (
+    <Tabs.Root className="more" defaultValue="how">
+      <Tabs.List aria-label="More">
+        {TABS.map(({ id, title }) => (
+          <Tabs.Trigger key={id} value={id}>
+            {title}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      {TABS.map(({ id, Content }) => (
+        <Tabs.Content key={id} value={id}>
+          <Content />
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,113 @@
+import { FolderOpen, Pin, Trash2 } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { MOST_NAME_CHARACTERS } from '../../run/run-file.ts';
+import type { RunSummary } from '../../storage/database.ts';
+import { deleteStored, openFile, renameStored, resumeStored } from '../control/library.ts';
+import { pinRun, unpin } from '../control/pins.ts';
+import { percent } from '../kit/format.ts';
+import { usePage } from '../state/store.ts';
+
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+function OpenFileButton() {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button type="button" className="button" onClick={() => input.current?.click()}>
+        <FolderOpen /> Open a run file
+      </button>
+      <input
+        ref={input}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          const file = target.files?.[0];
+          if (file) void openFile(file);
+          // Or choosing the same file again would do nothing.
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+function Name({ id, name }: Pick<RunSummary, 'id' | 'name'>) {
+  const [draft, setDraft] = useState<string>();
+  async function rename(): Promise<void> {
+    const typed = draft?.trim();
+    if (typed) await renameStored(id, typed);
+    setDraft(undefined);
+  }
+  return (
+    <input
+      aria-label="Name of the run"
+      value={draft ?? name}
+      maxLength={MOST_NAME_CHARACTERS}
+      onChange={({ target }) => setDraft(target.value)}
+      onBlur={() => void rename()}
+      onKeyDown={({ key }) => key === 'Enter' && void rename()}
+    />
+  );
+}
+
+function Entry({ id, name, step, accuracy, savedAt }: RunSummary) {
+  const isOpen = usePage(({ runId }) => runId === id);
+  const isPinned = usePage(({ pins }) => pins.some((pin) => pin.id === id));
+  const [isDoomed, setDoomed] = useState(false);
+  return (
+    <li aria-current={isOpen}>
+      <Name id={id} name={name} />
+      <span className="aside">
+        step {step}
+        {accuracy !== undefined && ` · ${percent(accuracy, 1)}`} · {when.format(savedAt)}
+      </span>
+      <div className="row">
+        <button
+          type="button"
+          className="button small"
+          aria-disabled={isOpen}
+          onClick={() => void (isOpen || resumeStored(id))}
+        >
+          {isOpen ? 'On the page' : 'Resume'}
+        </button>
+        <button
+          type="button"
+          className="button small"
+          aria-pressed={isPinned}
+          onClick={() => (isPinned ? unpin(id) : void pinRun(id))}
+        >
+          <Pin /> Pin
+        </button>
+        <button
+          type="button"
+          className={isDoomed ? 'button small danger' : 'button small'}
+          onClick={({ detail }) => (isDoomed && detail < 2 ? void deleteStored(id) : setDoomed(true))}
+          onBlur={() => setDoomed(false)}
+        >
+          <Trash2 /> {isDoomed ? 'Delete for good?' : 'Delete'}
+        </button>
+      </div>
+    </li>
+  );
+}
+
+export function Runs() {
+  const stored = usePage((state) => state.stored);
+  return (
+    <>
+      <div className="row spread">
+        <p className="note">
+          Every run is saved in this browser as it goes. To open a <code>.sparring</code> file, you can also
+          drop it on the page.
+        </p>
+        <OpenFileButton />
+      </div>
+      {stored.length === 0 && <p className="empty">No runs have been saved yet.</p>}
+      <ul className="runs" aria-label="Saved runs">
+        {stored.map((summary) => (
+          <Entry key={summary.id} {...summary} />
+        ))}
+      </ul>
+    </>
+  );
+}

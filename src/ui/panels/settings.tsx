@@ -1,0 +1,82 @@
+import { useMemo } from 'react';
+import { type Field, fieldsOf } from '../../run/schema.ts';
+import { editLabel } from '../compare/labels.ts';
+import { startWithoutEdits } from '../control/player.ts';
+import { capitalised } from '../kit/format.ts';
+import { recipeOf, usePage } from '../state/store.ts';
+import { SettingField } from './setting-field.tsx';
+
+const SECTION_TITLES: Readonly<Record<string, string>> = { '': 'Run', lora: 'Adapters', eval: 'Evaluation' };
+
+/** All but the task and the method, which the toolbar has. */
+function useFields(): [name: string, field: Field][] {
+  const recipe = usePage(recipeOf);
+  return useMemo(
+    () => Object.entries(fieldsOf(recipe)).filter(([name]) => name !== 'task' && name !== 'recipe'),
+    [recipe],
+  );
+}
+
+const sectionOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf('.')));
+
+function Edits() {
+  const edits = usePage(({ experiment }) => experiment.edits);
+  if (edits.length === 0) return null;
+  return (
+    <section aria-label="Changes in mid-run">
+      <ul className="row edits">
+        {edits.map((edit, index) => (
+          <li key={index} className="chip">
+            From step {edit.step}: {editLabel(edit)}
+          </li>
+        ))}
+      </ul>
+      <button type="button" className="link-button" onClick={startWithoutEdits}>
+        Start again without these changes
+      </button>
+    </section>
+  );
+}
+
+export function SettingsForm() {
+  const fields = useFields();
+  const players = ['', 'challenger', 'solver'];
+  const sections = [...new Set([...players, ...fields.map(([name]) => sectionOf(name))])];
+  return (
+    <>
+      <p className="note">
+        A change in mid-run applies from the next step. It is marked on the charts and written into the link,
+        so the run still replays.
+      </p>
+      <Edits />
+      <div className="settings">
+        {sections.map((section) => {
+          const own = fields.filter(([name]) => sectionOf(name) === section);
+          return (
+            own.length > 0 && (
+              <fieldset key={section} className={players.includes(section) ? section : undefined}>
+                <legend>{SECTION_TITLES[section] ?? capitalised(section)}</legend>
+                {own.map(([name, field]) => (
+                  <SettingField key={name} name={name} field={field} />
+                ))}
+              </fieldset>
+            )
+          );
+        })}
+      </div>
+    </>
+  );
+}
+
+/** The settings that a link puts beside the controls. */
+export function InlineSettings({ keys }: { readonly keys: readonly string[] }) {
+  const fields = useFields().filter(([name]) => keys.includes(name));
+  if (fields.length === 0) return null;
+  return (
+    <section className="inline-settings" aria-label="Settings to try">
+      {fields.map(([name, field]) => (
+        <SettingField key={name} name={name} field={field} />
+      ))}
+    </section>
+  );
+}

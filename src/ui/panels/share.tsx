@@ -1,0 +1,91 @@
+import { Download, Share2 } from 'lucide-react';
+import { useState } from 'react';
+import { writeLink } from '../../run/link.ts';
+import { linkTo } from '../control/address.ts';
+import { saveMetrics, saveRunFile } from '../control/library.ts';
+import { Modal } from '../kit/modal.tsx';
+import { usePage } from '../state/store.ts';
+import { CONTROLS, EMBED_CONTROLS, EMBED_PANELS, PANELS } from '../state/view.ts';
+import { CopyField } from './copy-field.tsx';
+import { QrCode } from './qr-code.tsx';
+
+interface ChecksProps {
+  readonly legend: string;
+  readonly options: readonly string[];
+  readonly chosen: readonly string[];
+  choose(this: void, chosen: string[]): void;
+}
+
+function Checks({ legend, options, chosen, choose }: ChecksProps) {
+  const toggle = (name: string): void =>
+    choose(options.filter((each) => chosen.includes(each) !== (each === name)));
+  return (
+    <fieldset className="row">
+      <legend>{legend}</legend>
+      {options.map((name) => (
+        <label key={name} className="check">
+          <input type="checkbox" checked={chosen.includes(name)} onChange={() => toggle(name)} />
+          {name}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function Share() {
+  const experiment = usePage((state) => state.experiment);
+  const [controls, setControls] = useState<readonly string[]>(EMBED_CONTROLS);
+  const [panels, setPanels] = useState<readonly string[]>(EMBED_PANELS);
+  // Without this page's view: a backend that suits this machine may not suit the next.
+  const link = linkTo(writeLink(experiment));
+  const embedded = linkTo(
+    writeLink(experiment, { embed: '1', controls: controls.join(), panels: panels.join() }),
+  );
+  const frame = `<iframe src="${embedded.replaceAll('&', '&amp;')}" title="Sparring" width="100%" height="520" style="border:0"></iframe>`;
+  return (
+    <>
+      <div className="share-link">
+        <div>
+          <h3>The experiment</h3>
+          <p className="note">
+            The link holds every setting and every change in mid-run, and starts from step 0.
+          </p>
+          <CopyField label="link" text={link} />
+          <h3>The run so far</h3>
+          <p className="note">
+            A run file also holds the trained adapters. It resumes here, or with the command line.
+          </p>
+          <div className="row">
+            <button type="button" className="button" onClick={() => void saveRunFile()}>
+              <Download /> Run file
+            </button>
+            <button type="button" className="button" onClick={saveMetrics}>
+              <Download /> Metrics as CSV
+            </button>
+          </div>
+        </div>
+        <QrCode text={link} />
+      </div>
+      <h3>In a slide or a course page</h3>
+      <Checks legend="Controls" options={CONTROLS} chosen={controls} choose={setControls} />
+      <Checks legend="Panels" options={PANELS} chosen={panels} choose={setPanels} />
+      <CopyField label="embed code" text={frame} />
+    </>
+  );
+}
+
+export function ShareButton() {
+  return (
+    <Modal
+      title="Share"
+      description="Nothing is uploaded: the link and the files are all there is."
+      trigger={
+        <button type="button" className="button">
+          <Share2 /> Share
+        </button>
+      }
+    >
+      <Share />
+    </Modal>
+  );
+}

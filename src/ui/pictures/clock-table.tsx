@@ -1,0 +1,94 @@
+import { range } from '../../graph/arrays.ts';
+import { mean } from '../../learn/statistics.ts';
+import { FACTS, type Fact, factIndex, factsAsked, factsUsed } from '../../tasks/clock.ts';
+import { CHALLENGER_COLOUR, INK, MUTED, masteryColour } from '../kit/colours.ts';
+import { Figure } from '../kit/figure.tsx';
+import { percent } from '../kit/format.ts';
+import type { PictureProps } from './picture.ts';
+
+const [CELL, EDGE] = [30, 20];
+const DIGITS = range(10);
+/** A fact is pressed if it comes up this many times as often as the average one. */
+const PRESSED = 1.6;
+
+function tally(facts: readonly Fact[]): number[] {
+  const counts = FACTS.map(() => 0);
+  for (const fact of facts) counts[factIndex(fact)] = (counts[factIndex(fact)] ?? 0) + 1;
+  return counts;
+}
+
+/** The table of sums, which fills in as the solver learns it. */
+export function ClockTable({ evaluated, recent, group }: PictureProps) {
+  const asked = tally(recent.flatMap(({ problem }) => (problem === null ? [] : factsAsked(problem))));
+  const used = tally(group?.attempts.flatMap(({ text }) => factsUsed(text)) ?? []);
+  const [usual, most] = [mean(asked), Math.max(...asked)];
+  const cells = FACTS.map((fact, index) => ({
+    ...fact,
+    sum: (fact.total + fact.digit) % 10,
+    chance: evaluated?.probes?.[index],
+    times: asked[index] ?? 0,
+    uses: used[index] ?? 0,
+  }));
+  const known = cells.filter(({ chance = 0 }) => chance > 0.5).length;
+  const table = () => ({
+    columns: ['Sum', 'Chance', 'Asked lately', 'Used here'],
+    rows: cells.map(({ total, digit, sum, chance, times, uses }) => [
+      `${total} + ${digit} → ${sum}`,
+      chance === undefined ? '' : percent(chance),
+      times,
+      uses,
+    ]),
+  });
+  return (
+    <Figure
+      title="Sums the solver knows"
+      headline={evaluated && `${known} of ${cells.length}`}
+      caption="Row plus column, keeping the last digit. The empty squares are its gaps."
+      keys={[
+        { label: 'chance of being right', colour: masteryColour(1), mark: 'fill' },
+        { label: 'asked often', colour: CHALLENGER_COLOUR, mark: 'dot' },
+        { label: 'used here', colour: INK, mark: 'outline' },
+      ]}
+      table={table}
+    >
+      <svg
+        className="picture"
+        viewBox={`0 0 ${EDGE + 10 * CELL} ${EDGE + 10 * CELL}`}
+        textAnchor="middle"
+        dominantBaseline="central"
+        aria-label="The table of sums"
+      >
+        {DIGITS.map((digit) => (
+          <g key={digit} fill={MUTED}>
+            <text x={EDGE + CELL * (digit + 0.5)} y={EDGE / 2 - 1}>{`+${digit}`}</text>
+            <text x={EDGE / 2 - 1} y={EDGE + CELL * (digit + 0.5)}>
+              {digit}
+            </text>
+          </g>
+        ))}
+        {cells.map(({ total, digit, sum, chance = 0, times, uses }, index) => (
+          <g key={index} transform={`translate(${EDGE + CELL * digit} ${EDGE + CELL * total})`}>
+            <title>{`${total} + ${digit} → ${sum}: ${percent(chance)} right, asked ${times} times lately`}</title>
+            <rect
+              className={uses > 0 ? 'cell used' : 'cell'}
+              x={1.25}
+              y={1.25}
+              width={CELL - 2.5}
+              height={CELL - 2.5}
+              rx={4}
+              style={{ fill: masteryColour(chance) }}
+            />
+            {chance > 0.5 && (
+              <text x={CELL / 2} y={CELL / 2} fill={INK}>
+                {sum}
+              </text>
+            )}
+            {times > 1 && times >= PRESSED * usual && (
+              <circle className="pressure" cx={CELL - 7.5} cy={7.5} r={5.5 * Math.sqrt(times / most)} />
+            )}
+          </g>
+        ))}
+      </svg>
+    </Figure>
+  );
+}

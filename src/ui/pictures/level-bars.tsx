@@ -1,0 +1,49 @@
+import { INK, MUTED, masteryColour } from '../kit/colours.ts';
+import { Figure } from '../kit/figure.tsx';
+import { percent } from '../kit/format.ts';
+import type { PictureProps } from './picture.ts';
+
+const [WIDTH, ROW, LEFT, RIGHT] = [340, 32, 36, 48];
+
+/** The picture of a task that has none of its own. */
+export function LevelBars({ task, evaluated }: PictureProps) {
+  const rows = (evaluated?.accuracyByLevel ?? []).map((accuracy, index) => ({
+    level: task.levels[index],
+    accuracy,
+  }));
+  return (
+    <Figure
+      title={`Accuracy by ${task.levelUnit}`}
+      caption={task.summary}
+      keys={[{ label: 'held-out accuracy', colour: masteryColour(1), mark: 'fill' }]}
+      table={() => ({
+        columns: [task.levelUnit, 'Held-out accuracy'],
+        rows: rows.map(({ level, accuracy }) => [level, percent(accuracy)]),
+      })}
+    >
+      <svg
+        className="picture"
+        viewBox={`0 0 ${WIDTH} ${ROW * task.levels.length}`}
+        aria-label="Accuracy at each level"
+      >
+        {rows.map(({ level, accuracy }, index) => (
+          <g key={index} transform={`translate(${LEFT} ${ROW * (index + 0.5)})`} dominantBaseline="central">
+            <text x={-8} fill={MUTED} textAnchor="end">
+              {level}
+            </text>
+            <rect
+              y={-11}
+              height={22}
+              rx={3}
+              width={accuracy * (WIDTH - LEFT - RIGHT)}
+              style={{ fill: masteryColour(1) }}
+            />
+            <text x={accuracy * (WIDTH - LEFT - RIGHT) + 6} fill={INK}>
+              {percent(accuracy)}
+            </text>
+          </g>
+        ))}
+      </svg>
+    </Figure>
+  );
+}

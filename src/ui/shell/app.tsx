@@ -1,0 +1,40 @@
+import { Arena } from '../arena/arena.tsx';
+import { MainCharts } from '../charts/main-charts.tsx';
+import { Ask } from '../panels/ask.tsx';
+import { Compare } from '../panels/compare.tsx';
+import { More } from '../panels/more.tsx';
+import { usePage } from '../state/store.ts';
+import type { Panel } from '../state/view.ts';
+import { Contained } from './contained.tsx';
+import { DropZone } from './drop-zone.tsx';
+import { FullPageLink, Masthead } from './masthead.tsx';
+import { Notices } from './notices.tsx';
+import { StatusLine } from './status-line.tsx';
+import { Toolbar } from './toolbar.tsx';
+
+export function App() {
+  const { embed, panels } = usePage((state) => state.view);
+  const taskId = usePage(({ experiment }) => experiment.settings.task);
+  const shows = (panel: Panel): boolean => panels.includes(panel);
+  return (
+    <div className={embed ? 'page embedded' : 'page'}>
+      <Masthead />
+      <main>
+        <Toolbar />
+        <StatusLine />
+        <Contained name="arena">{shows('arena') && <Arena />}</Contained>
+        <Contained name="charts">
+          <MainCharts />
+        </Contained>
+        <div className="side-by-side">
+          {shows('ask') && <Ask key={taskId} />}
+          {shows('compare') && <Compare />}
+        </div>
+        <Contained name="panel">{shows('more') && <More />}</Contained>
+        {embed && <FullPageLink />}
+        <Notices />
+      </main>
+      <DropZone />
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { Popover } from 'radix-ui';
+import { backendVerdicts } from '../../storage/preferences.ts';
+import { forceBackend, reopen } from '../control/player.ts';
+import { counted } from '../kit/format.ts';
+import { usePage } from '../state/store.ts';
+
+const CHOICES = [
+  { backend: undefined, label: 'Automatic' },
+  { backend: 'wasm', label: 'wasm (the processor)' },
+  { backend: 'webgpu', label: 'WebGPU (the graphics card)' },
+] as const;
+
+function checkAgain(): void {
+  backendVerdicts.write({});
+  void reopen();
+}
+
+/** Where the run computes, why, and the choice of another place. */
+export function BackendBadge() {
+  const facts = usePage((state) => state.facts);
+  const forced = usePage(({ view }) => view.backend);
+  const isWasm = facts?.backend === 'wasm';
+  return (
+    <Popover.Root>
+      <Popover.Trigger className="badge">
+        {facts ? (isWasm ? `wasm · ${counted(facts.threads, 'thread')}` : 'WebGPU') : 'Backend'} <u>why?</u>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="popover"
+          align="end"
+          sideOffset={6}
+          collisionPadding={12}
+          aria-label="Backend"
+        >
+          <p>Everything runs on this device. {facts?.reason}</p>
+          {isWasm && facts.threads === 1 && (
+            <p>
+              {crossOriginIsolated
+                ? 'This model computes on one thread here.'
+                : 'This page is not served with isolation headers, so wasm is limited to one thread.'}
+            </p>
+          )}
+          <fieldset>
+            <legend>Compute on</legend>
+            {CHOICES.map(({ backend, label }) => (
+              <label key={label} className="check">
+                <input
+                  type="radio"
+                  name="backend"
+                  checked={forced === backend}
+                  onChange={() => forceBackend(backend)}
+                />
+                {label}
+              </label>
+            ))}
+          </fieldset>
+          <p className="note">Only wasm repeats a run to the last bit.</p>
+          {facts?.checkKey && (
+            <button type="button" className="link-button" onClick={checkAgain}>
+              Run the check again
+            </button>
+          )}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

@@ -1,0 +1,28 @@
+import { useEffect, useState } from 'react';
+import { openFile } from '../control/library.ts';
+
+/** The whole window takes a run file. */
+export function DropZone() {
+  const [isOver, setOver] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (type: 'dragover' | 'dragleave' | 'drop', react: (event: DragEvent) => void): void => {
+      const listener = (event: DragEvent): void => {
+        if (!event.dataTransfer?.types.includes('Files')) return;
+        // Left to itself, the browser would leave the page to show the file.
+        event.preventDefault();
+        react(event);
+      };
+      addEventListener(type, listener, { signal: listening.signal });
+    };
+    on('dragover', () => setOver(true));
+    on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
+    on('drop', ({ dataTransfer }) => {
+      setOver(false);
+      const file = dataTransfer?.files[0];
+      if (file) void openFile(file);
+    });
+    return () => listening.abort();
+  }, []);
+  return isOver && <div className="drop-zone">Drop a .sparring file to open it</div>;
+}

@@ -1,0 +1,61 @@
+import { SunMoon } from 'lucide-react';
+import { useLayoutEffect, useState } from 'react';
+import { writeLink } from '../../run/link.ts';
+import { chosenTheme } from '../../storage/preferences.ts';
+import { linkTo } from '../control/address.ts';
+import { usePage } from '../state/store.ts';
+
+/** The link's theme, else the one chosen here before, else the system's. The button overrides them all. */
+function useTheme(): () => void {
+  const linked = usePage(({ view }) => view.theme);
+  const [pressed, setPressed] = useState<'light' | 'dark'>();
+  const theme = pressed ?? linked ?? chosenTheme.read();
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme ?? 'system';
+  }, [theme]);
+  return () => {
+    const isDark = theme ? theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+    const next = isDark ? 'light' : 'dark';
+    chosenTheme.write(next);
+    setPressed(next);
+  };
+}
+
+export function Masthead() {
+  const switchTheme = useTheme();
+  const embed = usePage(({ view }) => view.embed);
+  if (embed) return <h1 className="unseen">Sparring</h1>;
+  return (
+    <header className="masthead">
+      <h1>
+        <img src="./icon.svg" alt="" width={30} height={30} />
+        Sparring
+      </h1>
+      <p>
+        A small language model teaches itself, here in your browser. A{' '}
+        <b className="challenger">challenger</b> writes problems, a <b className="solver">solver</b> tries
+        them, and both learn.
+      </p>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label="Switch between light and dark"
+        onClick={switchTheme}
+      >
+        <SunMoon />
+      </button>
+    </header>
+  );
+}
+
+/** The way out of an embedded page. */
+export function FullPageLink() {
+  const experiment = usePage((state) => state.experiment);
+  return (
+    <p className="note full-page">
+      <a href={linkTo(writeLink(experiment))} target="_blank" rel="noopener">
+        Open in Sparring
+      </a>
+    </p>
+  );
+}

@@ -1,0 +1,85 @@
+import { TriangleAlert } from 'lucide-react';
+import type { Progress } from '../../../workers/downloads.ts';
+import { reopen, replayTo } from '../control/player.ts';
+import { duration } from '../kit/format.ts';
+import { usePaced } from '../kit/use-paced.ts';
+import { comingSettings, isFinished, type PageState, stepOf, totalSteps } from '../state/store.ts';
+import { BackendBadge } from './backend-badge.tsx';
+import { narratePhase, narrateRun } from './narration.ts';
+
+const READING_MS = 1000;
+
+function Loading({ label, loaded, total }: Progress) {
+  const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+  return (
+    <div className="loading">
+      <progress aria-label="Loading" value={total && loaded} max={total} />
+      {label}…{loaded !== undefined && ` ${megabytes(loaded)}${total ? ` of ${megabytes(total)}` : ''} MB`}
+    </div>
+  );
+}
+
+function Failure({
+  failure,
+  step,
+}: {
+  readonly failure: NonNullable<PageState['failure']>;
+  readonly step: number;
+}) {
+  return (
+    <div className="notice error" role="alert">
+      <TriangleAlert />
+      {failure.name === 'NonFiniteError' ? (
+        <p>
+          The numbers overflowed, so the run stopped. {failure.message}. It stands at step {step}, the last
+          good one: save it from Share, or lower a learning rate in Settings and press Play.
+        </p>
+      ) : (
+        <>
+          <p>{failure.message}.</p>
+          <button type="button" className="button small" onClick={() => void reopen()}>
+            Try again
+          </button>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Sentence({ page }: { readonly page: PageState }) {
+  const { history, scene, byPhase, playing, slow, msPerStep } = page;
+  const finished = isFinished(page);
+  const { text, isWarning, goodStep } =
+    byPhase && scene && !finished
+      ? { text: narratePhase(scene) }
+      : narrateRun(history, comingSettings(page), finished);
+  const left = playing && msPerStep !== undefined && (totalSteps(page) - stepOf(page)) * msPerStep;
+  return (
+    <div className={isWarning ? 'sentence warning' : 'sentence'}>
+      {isWarning && <TriangleAlert />}
+      {/* At full speed it changes faster than a screen reader speaks. */}
+      <output aria-label="Status" aria-live={playing && !slow ? 'off' : 'polite'}>
+        {text}
+      </output>{' '}
+      {goodStep !== undefined && (
+        <button type="button" className="link-button" onClick={() => replayTo(goodStep)}>
+          Go back to step {goodStep}
+        </button>
+      )}{' '}
+      {left !== false && <span className="aside">About {duration(left)} left.</span>}
+    </div>
+  );
+}
+
+export function StatusLine() {
+  const page = usePaced(READING_MS);
+  const { failure, loading, view } = page;
+  if (failure) return <Failure failure={failure} step={stepOf(page)} />;
+  if (!view.panels.includes('status')) return loading && <Loading {...loading} />;
+  return (
+    <div className="status">
+      {loading ? <Loading {...loading} /> : <Sentence page={page} />}
+      <BackendBadge />
+    </div>
+  );
+}

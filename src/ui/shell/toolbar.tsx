@@ -1,0 +1,125 @@
+import { ChevronRight, Pause, Play, RotateCcw, Snail, StepForward } from 'lucide-react';
+import { useShallow } from 'zustand/shallow';
+import { RECIPES } from '../../recipes/index.ts';
+import { TASKS } from '../../tasks/index.ts';
+import { changeOrReport, openRun, reset, setSlow } from '../control/player.ts';
+import { InlineSettings } from '../panels/settings.tsx';
+import { ShareButton } from '../panels/share.tsx';
+import { isFinished, stepOf, totalSteps, usePage } from '../state/store.ts';
+import type { Control } from '../state/view.ts';
+
+interface PickerProps {
+  readonly label: string;
+  readonly setting: 'task' | 'recipe';
+  readonly options: readonly { readonly id: string; readonly title: string }[];
+}
+
+function Picker({ label, setting, options }: PickerProps) {
+  const value = usePage(({ experiment }) => experiment.settings[setting]);
+  return (
+    <label className="picker">
+      {label}
+      <select value={value} onChange={({ target }) => changeOrReport(setting, target.value)}>
+        {options.map(({ id, title }) => (
+          <option key={id} value={id}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function Counter() {
+  const [step, steps, isSaved] = usePage(
+    useShallow(
+      (state) =>
+        [stepOf(state), totalSteps(state), !state.playing && state.savedStep === stepOf(state)] as const,
+    ),
+  );
+  return (
+    <div className="counter">
+      <span data-testid="step">
+        step <b>{step}</b> of {steps}
+      </span>
+      <span className="aside" data-testid="saved">
+        {isSaved && 'saved'}
+      </span>
+      <progress aria-label="Steps done" value={step} max={Math.max(1, steps)} />
+    </div>
+  );
+}
+
+function PlayButton() {
+  const [playing, finished] = usePage(useShallow((state) => [state.playing, isFinished(state)]));
+  function press(): void {
+    if (playing) return openRun().pause();
+    if (finished) reset();
+    void openRun().play();
+  }
+  return (
+    <button type="button" className="button primary play" onClick={press}>
+      {playing ? <Pause /> : <Play />}
+      {playing ? 'Pause' : finished ? 'Replay' : 'Play'}
+    </button>
+  );
+}
+
+export function Toolbar() {
+  const [controls, slow, finished] = usePage(
+    useShallow((state) => [state.view.controls, state.slow, isFinished(state)] as const),
+  );
+  const shows = (control: Control): boolean => controls.includes(control);
+  // `aria-disabled` keeps the keyboard's focus on the button when the run ends under it.
+  const advance = (pace: 'step' | 'phase') => ({
+    'aria-disabled': finished,
+    onClick: () => void (finished || openRun().advance(pace)),
+  });
+  return (
+    <>
+      <section className="toolbar" aria-label="Controls">
+        <div className="row transport">
+          {shows('play') && <PlayButton />}
+          {shows('step') && (
+            <button type="button" className="button" title="One whole step" {...advance('step')}>
+              <StepForward /> Step
+            </button>
+          )}
+          {shows('phase') && (
+            <button
+              type="button"
+              className="button"
+              title="The next of a step's four phases"
+              {...advance('phase')}
+            >
+              <ChevronRight /> Phase
+            </button>
+          )}
+          {shows('slow') && (
+            <button
+              type="button"
+              className="button"
+              title="Play one phase at a time"
+              aria-pressed={slow}
+              onClick={() => setSlow(!slow)}
+            >
+              <Snail /> Slow
+            </button>
+          )}
+          {shows('reset') && (
+            <button type="button" className="button" title="The same experiment, from step 0" onClick={reset}>
+              <RotateCcw /> Reset
+            </button>
+          )}
+        </div>
+        <Counter />
+        <div className="row choices">
+          {shows('task') && <Picker label="Task" setting="task" options={TASKS} />}
+          {shows('method') && <Picker label="Method" setting="recipe" options={RECIPES} />}
+          {shows('share') && <ShareButton />}
+        </div>
+      </section>
+      <InlineSettings keys={controls} />
+    </>
+  );
+}

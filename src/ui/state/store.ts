@@ -1,0 +1,119 @@
+/** Everything that the views draw. `control/` writes it, and the views only read it and give commands. */
+import { create } from 'zustand';
+import type { Progress } from '../../../workers/downloads.ts';
+import type { RunFacts } from '../../../workers/run-host.ts';
+import { recipeNamed } from '../../recipes/index.ts';
+import type { Recipe } from '../../recipes/recipe.ts';
+import type { Scene } from '../../run/driver.ts';
+import { type Experiment, makeExperiment, settingsAt } from '../../run/experiment.ts';
+import type { StepRecord } from '../../run/record.ts';
+import type { Settings } from '../../run/schema.ts';
+import type { RunSummary } from '../../storage/database.ts';
+import { taskNamed } from '../../tasks/index.ts';
+import type { Task } from '../../tasks/task.ts';
+import { readView, type View } from './view.ts';
+
+/** What belongs to the open run, and goes with it. */
+export interface RunState {
+  readonly history: readonly StepRecord[];
+  /** The latest steps, oldest first. The last may be unfinished. */
+  readonly scenes: readonly Scene[];
+  /** The one in the arena. At full speed it lags, to stay long enough to be read. */
+  readonly scene: Scene | undefined;
+  /** The group that the user chose, which holds the arena still. */
+  readonly held: { readonly scene: Scene; readonly group: number } | undefined;
+  readonly facts: RunFacts | undefined;
+  /** Set while the run is being opened. */
+  readonly loading: Progress | undefined;
+  /** Why the run cannot go on as it is. */
+  readonly failure: { readonly name: string; readonly message: string } | undefined;
+  readonly playing: boolean;
+  /** Set while the run is being shown phase by phase. */
+  readonly byPhase: boolean;
+  /** Wall-clock time, evaluation included. */
+  readonly msPerStep: number | undefined;
+  readonly savedStep: number | undefined;
+}
+
+export const NO_RUN: RunState = {
+  history: [],
+  scenes: [],
+  scene: undefined,
+  held: undefined,
+  facts: undefined,
+  loading: { label: 'Starting' },
+  failure: undefined,
+  playing: false,
+  byPhase: false,
+  msPerStep: undefined,
+  savedStep: undefined,
+};
+
+export interface Pin {
+  readonly id: string;
+  readonly experiment: Experiment;
+  readonly history: readonly StepRecord[];
+}
+
+export interface Notice {
+  /** A notice replaces any earlier one on its topic. */
+  readonly topic: string;
+  readonly tone: 'info' | 'error';
+  readonly text: string;
+}
+
+export interface PageState extends RunState {
+  readonly runId: string;
+  readonly experiment: Experiment;
+  readonly view: View;
+  readonly slow: boolean;
+  readonly pins: readonly Pin[];
+  /** Comparisons that have not finished. The first is running. */
+  readonly queued: readonly Experiment[];
+  readonly stored: readonly RunSummary[];
+  readonly notices: readonly Notice[];
+}
+
+export const usePage = create<PageState>(() => {
+  const experiment = makeExperiment({});
+  const view = readView({ experiment, view: {} });
+  return {
+    ...NO_RUN,
+    runId: '',
+    experiment,
+    view,
+    slow: false,
+    pins: [],
+    queued: [],
+    stored: [],
+    notices: [],
+  };
+});
+
+export const stepOf = ({ history }: Pick<PageState, 'history'>): number => Math.max(0, history.length - 1);
+export const taskOf = ({ experiment }: Pick<PageState, 'experiment'>): Task =>
+  taskNamed(experiment.settings.task);
+export const recipeOf = ({ experiment }: Pick<PageState, 'experiment'>): Recipe =>
+  recipeNamed(experiment.settings.recipe);
+
+export const isMidStep = ({ scenes }: Pick<PageState, 'scenes'>): boolean =>
+  (scenes.at(-1)?.phase ?? 'update') !== 'update';
+
+/** Those of the next step that has not begun, which is where a change takes effect. */
+export const comingSettings = (state: PageState): Settings =>
+  settingsAt(state.experiment, stepOf(state) + (isMidStep(state) ? 2 : 1));
+
+export const totalSteps = (state: Pick<PageState, 'experiment' | 'history'>): number =>
+  Math.max(stepOf(state), settingsAt(state.experiment, stepOf(state) + 1).steps);
+
+export const isFinished = (state: Pick<PageState, 'experiment' | 'history'>): boolean =>
+  state.history.length > 0 && stepOf(state) >= totalSteps(state);
+
+export function dismiss(topic: string): void {
+  usePage.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.topic !== topic) }));
+}
+
+export function notify(topic: string, tone: Notice['tone'], text: string): void {
+  dismiss(topic);
+  usePage.setState(({ notices }) => ({ notices: [...notices, { topic, tone, text }] }));
+}

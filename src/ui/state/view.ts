@@ -1,0 +1,78 @@
+/** The `view.` keys of a link: how the page looks and where it computes, never what the run does. */
+import type { Backend } from '../../engine/runtime.ts';
+import { InputError, quoted } from '../../model/errors.ts';
+import { recipeNamed } from '../../recipes/index.ts';
+import type { Link } from '../../run/link.ts';
+import { settingsShape } from '../../run/schema.ts';
+
+export const CONTROLS = [
+  'task',
+  'method',
+  'play',
+  'step',
+  'phase',
+  'reset',
+  'slow',
+  'freeze',
+  'share',
+] as const;
+export const PANELS = [
+  'status',
+  'arena',
+  'accuracy',
+  'rewards',
+  'frontier',
+  'ask',
+  'compare',
+  'more',
+] as const;
+export type Control = (typeof CONTROLS)[number];
+export type Panel = (typeof PANELS)[number];
+
+export const EMBED_CONTROLS: readonly Control[] = ['play', 'step', 'reset'];
+export const EMBED_PANELS: readonly Panel[] = ['status', 'accuracy', 'rewards'];
+
+export interface View {
+  /** As the link has them. */
+  readonly keys: Link['view'];
+  readonly embed: boolean;
+  /** Names from `CONTROLS`, and settings that get a field beside them. */
+  readonly controls: readonly string[];
+  readonly panels: readonly string[];
+  readonly backend: Backend | undefined;
+  readonly theme: 'light' | 'dark' | undefined;
+  readonly autoplay: boolean;
+  readonly slow: boolean;
+}
+
+const KEYS = ['embed', 'controls', 'panels', 'backend', 'theme', 'autoplay', 'slow'];
+
+function oneOf<Option extends string>(name: string, value: string, options: readonly Option[]): Option {
+  const option = options.find((each) => each === value);
+  if (option === undefined)
+    throw new InputError(`${name}: ${quoted(value)} is not one of ${options.join(', ')}`);
+  return option;
+}
+
+export function readView({ experiment, view: keys }: Link): View {
+  for (const key of Object.keys(keys)) oneOf('view', key, KEYS);
+  const choice = <Option extends string>(key: string, options: readonly Option[]): Option | undefined =>
+    keys[key] === undefined ? undefined : oneOf(`view.${key}`, keys[key], options);
+  const isOn = (key: string): boolean => /1|true/.test(choice(key, ['1', '0', 'true', 'false']) ?? '');
+  const list = (key: string, options: readonly string[]): string[] | undefined =>
+    keys[key]?.split(',').flatMap((name) => (name === '' ? [] : oneOf(`view.${key}`, name, options)));
+
+  const embed = isOn('embed');
+  const settings = Object.keys(settingsShape(recipeNamed(experiment.settings.recipe)));
+  return {
+    keys,
+    embed,
+    controls:
+      list('controls', [...new Set([...CONTROLS, ...settings])]) ?? (embed ? EMBED_CONTROLS : CONTROLS),
+    panels: list('panels', PANELS) ?? (embed ? EMBED_PANELS : PANELS),
+    backend: choice('backend', ['wasm', 'webgpu']),
+    theme: choice('theme', ['light', 'dark']),
+    autoplay: isOn('autoplay'),
+    slow: isOn('slow'),
+  };
+}

@@ -1,0 +1,57 @@
+/** Which backend to run on here, and why. */
+import type { Backend, Runtime } from '../src/engine/runtime.ts';
+import { wasmRuntime } from '../src/engine/wasm-runtime.ts';
+import { webGpuRuntime } from '../src/engine/webgpu-runtime.ts';
+import type { LoadedModel } from '../src/model/model-files.ts';
+import { chooseBackend, type Verdict } from '../src/run/backend-check.ts';
+import { RELEASE } from '../src/run/release.ts';
+import type { Task } from '../src/tasks/task.ts';
+import type { Report } from './downloads.ts';
+import { loadRuntime, threadsAllowed } from './load-runtime.ts';
+
+export interface BackendWish {
+  /** A backend that is not up for choice, with the reason to show. */
+  readonly forced: Verdict | undefined;
+  /** The outcomes of earlier start-up checks, by `checkKey`. */
+  readonly remembered: Readonly<Record<string, Verdict>>;
+}
+
+export interface Choice extends Verdict {
+  /** Set if the verdict came from a start-up check. It holds for one release, GPU and model. */
+  readonly checkKey?: string;
+}
+
+async function findAdapter(): Promise<GPUAdapter | null> {
+  return 'gpu' in navigator ? navigator.gpu.requestAdapter().catch(() => null) : null;
+}
+
+export async function decideBackend(
+  { forced, remembered }: BackendWish,
+  loadingModel: Promise<LoadedModel>,
+  task: Task,
+  report: Report,
+): Promise<Choice> {
+  if (forced?.backend === 'wasm') return forced;
+  const adapter = await findAdapter();
+  if (!adapter) return { backend: 'wasm', reason: 'This browser offers no WebGPU adapter.' };
+  if (forced) return forced;
+  const { isFallbackAdapter, vendor, architecture, device } = adapter.info;
+  if (isFallbackAdapter)
+    return { backend: 'wasm', reason: 'WebGPU is only emulated in software here, which is far slower.' };
+
+  const model = await loadingModel;
+  const checkKey = [RELEASE, vendor, architecture, device, model.hash].join(' ');
+  const known = remembered[checkKey];
+  if (known) return { ...known, checkKey };
+  const ort = await loadRuntime('webgpu', report);
+  report({ label: 'Checking WebGPU against wasm' });
+  const runtimes = { wasm: wasmRuntime(ort, threadsAllowed()), webgpu: () => webGpuRuntime(ort) };
+  return { ...(await chooseBackend(runtimes, model, task)), checkKey };
+}
+
+export async function openRuntime(backend: Backend, report: Report): Promise<Runtime> {
+  const ort = await loadRuntime(backend, report);
+  if (backend === 'wasm') return wasmRuntime(ort, threadsAllowed());
+  ort.env.wasm.numThreads = 1;
+  return webGpuRuntime(ort);
+}

@@ -1,0 +1,91 @@
+/** What the page can ask of its worker, which holds one run at a time. */
+import { Queue } from '../src/engine/queue.ts';
+import type { SettingValues } from '../src/recipes/settings.ts';
+import { type Pace, type Snapshot, snapshotOf, type Turn, takeTurn } from '../src/run/driver.ts';
+import type { Judged } from '../src/run/evaluation.ts';
+import type { Experiment } from '../src/run/experiment.ts';
+import type { SavedRun, StepRecord } from '../src/run/record.ts';
+import { Run } from '../src/run/run.ts';
+import { taskNamed } from '../src/tasks/index.ts';
+import { type BackendWish, type Choice, decideBackend, openRuntime } from './backend.ts';
+import type { Report } from './downloads.ts';
+import { loadModel } from './load-model.ts';
+
+export interface OpenRequest extends BackendWish {
+  /** The address of the page, which the models are found from. */
+  readonly site: string;
+  readonly experiment: Experiment;
+  /** Where to go on from, if not from the base. */
+  readonly saved: SavedRun | undefined;
+}
+
+/** What stays the same for as long as a run is open. */
+export interface RunFacts extends Choice {
+  readonly threads: number;
+  /** The text of each token. */
+  readonly symbols: readonly string[];
+  readonly heldOutProblems: number;
+}
+
+export interface Opened {
+  readonly facts: RunFacts;
+  readonly base: StepRecord | undefined;
+  readonly snapshot: Snapshot;
+}
+
+export class RunHost {
+  /** comlink starts each call as it arrives, and calls to a run must not overlap. */
+  private readonly queue = new Queue();
+  private run: Run | undefined;
+
+  open({ site, experiment, saved, ...wish }: OpenRequest, report: Report): Promise<Opened> {
+    return this.queue.add(async () => {
+      await this.run?.dispose();
+      this.run = undefined;
+      const loadingModel = loadModel(experiment.settings.model, site, report);
+      const deciding = decideBackend(wish, loadingModel, taskNamed(experiment.settings.task), report);
+      const [model, choice, runtime] = await Promise.all([
+        loadingModel,
+        deciding,
+        deciding.then(({ backend }) => openRuntime(backend, report)),
+      ]);
+      report({ label: saved ? 'Restoring the run' : 'Measuring the base model' });
+      const run = await (saved ? Run.resume(runtime, model, saved) : Run.start(runtime, model, experiment));
+      this.run = run;
+      const facts = {
+        ...choice,
+        threads: run.engine.threads,
+        symbols: model.tokenizer.symbols,
+        heldOutProblems: run.evaluator.problems.length,
+      };
+      return { facts, base: run.history[0], snapshot: await snapshotOf(run) };
+    });
+  }
+
+  turn(pace: Pace, lastStep?: number): Promise<Turn> {
+    return this.use((run) => takeTurn(run, pace, lastStep));
+  }
+
+  edit(changes: SettingValues): Promise<Experiment> {
+    return this.use((run) => run.edit(changes));
+  }
+
+  /** The base's answer, then the solver's. */
+  ask(typed: string): Promise<Judged[]> {
+    return this.use(async (run) => [
+      ...(await run.ask('base', [typed])),
+      ...(await run.ask('solver', [typed])),
+    ]);
+  }
+
+  snapshot(): Promise<Snapshot> {
+    return this.use(snapshotOf);
+  }
+
+  private use<T>(job: (run: Run) => T | Promise<T>): Promise<T> {
+    return this.queue.add(() => {
+      if (!this.run) throw new Error('No run is open');
+      return job(this.run);
+    });
+  }
+}
