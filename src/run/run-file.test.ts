@@ -72,6 +72,14 @@ describe('after a person has handled it', () => {
     for (const level of [0, 9] as const) expect(read(zipSync(members, { level }))).toEqual(SAVED);
   });
 
+  it('opens after a formatter has sorted the keys of its manifest', () => {
+    const sorted = (_: string, value: unknown): unknown =>
+      value?.constructor === Object
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b)))
+        : value;
+    expect(read(withText('run.json', JSON.stringify(JSON.parse(textOf('run.json')), sorted)))).toEqual(SAVED);
+  });
+
   it('does not guess between two runs in one zip', () => {
     expect(refusal(zipSync({ ...inFolder('a/'), ...inFolder('b/') }))).toMatch(
       /^my.sparring holds more than one/,

@@ -52,7 +52,8 @@ interface About {
 function manifestHash({ name, experiment, provenance }: About): string {
   const edits = experiment.edits.map(({ step, key, value }) => [step, key, value]);
   const { release, backend, modelHash } = provenance;
-  const values = [name ?? null, experiment.settings, edits, release, backend, modelHash];
+  const settings = Object.entries(experiment.settings).sort(([a], [b]) => (a < b ? -1 : 1));
+  const values = [name ?? null, settings, edits, release, backend, modelHash];
   return hashOf(new TextEncoder().encode(JSON.stringify(values)));
 }
 
