@@ -10,6 +10,7 @@ export type Shape = readonly Dim[];
 export type Attribute = number | string | readonly number[] | { readonly float: number };
 
 export interface Operation {
+  /** An ONNX operator, or `Name@domain` for one of a runtime's own. */
   readonly type: string;
   readonly inputs: readonly Value[];
   readonly attributes: Readonly<Record<string, Attribute>>;
@@ -18,6 +19,7 @@ export interface Operation {
 
 export type Source =
   | { readonly kind: 'input' }
+  | { readonly kind: 'absent' }
   /** Fixed for the life of a compiled graph, and too large to copy on every run. */
   | { readonly kind: 'weight'; readonly tensor: FloatTensor }
   | { readonly kind: 'constant'; readonly data: Float32Array | Int32Array | BigInt64Array }
@@ -67,6 +69,11 @@ export class Graph {
   scalar(value: number, type: DataType = 'float32'): Value {
     const data = type === 'int32' ? Int32Array.of(value) : Float32Array.of(value);
     return this.leaf(`${type} ${value}`, undefined, type, [], { kind: 'constant', data });
+  }
+
+  /** Holds the place of an optional input that is not given. */
+  absent(): Value {
+    return this.leaf('', '', 'float32', [], { kind: 'absent' });
   }
 
   /** Sizes and axes, which ONNX wants as int64. */

@@ -44,7 +44,9 @@ function writeNode(out: PbfWriter, operation: Operation, nameOf: (value: Value) 
     for (const input of operation.inputs) out.writeStringField(onnx.NODE.input, nameOf(input));
     for (const output of operation.outputs) out.writeStringField(onnx.NODE.output, nameOf(output));
     out.writeStringField(onnx.NODE.name, `${operation.type}_${operation.outputs[0]?.name}`);
-    out.writeStringField(onnx.NODE.opType, operation.type);
+    const [type = '', domain] = operation.type.split('@');
+    out.writeStringField(onnx.NODE.opType, type);
+    if (domain) out.writeStringField(onnx.NODE.domain, domain);
     for (const [name, attribute] of Object.entries(operation.attributes)) {
       nested(out, onnx.NODE.attribute, () => writeAttribute(out, name, attribute));
     }
@@ -105,6 +107,7 @@ function writeGraph(out: PbfWriter, outputs: Outputs, placement: WeightPlacement
   out.writeStringField(onnx.GRAPH.name, 'sparring');
   for (const value of dependencies(named)) {
     const { source } = value;
+    if (source.kind === 'absent') continue;
     if (source.kind === 'operation') {
       if (!written.has(source.operation)) writeNode(out, source.operation, nameOf);
       written.add(source.operation);
@@ -122,9 +125,14 @@ export function writeOnnx(outputs: Outputs, placement: WeightPlacement = 'embedd
   out.writeVarintField(onnx.MODEL.irVersion, onnx.IR_VERSION);
   out.writeStringField(onnx.MODEL.producer, 'sparring');
   nested(out, onnx.MODEL.graph, () => writeGraph(out, outputs, placement));
-  nested(out, onnx.MODEL.opset, () => {
-    out.writeStringField(onnx.OPSET_ID.domain, '');
-    out.writeVarintField(onnx.OPSET_ID.version, onnx.OPSET);
-  });
+  const domains = dependencies(outputs).map(({ source }) =>
+    source.kind === 'operation' ? (source.operation.type.split('@')[1] ?? '') : '',
+  );
+  for (const domain of new Set(['', ...domains])) {
+    nested(out, onnx.MODEL.opset, () => {
+      out.writeStringField(onnx.OPSET_ID.domain, domain);
+      out.writeVarintField(onnx.OPSET_ID.version, domain === '' ? onnx.OPSET : 1);
+    });
+  }
   return out.finish();
 }

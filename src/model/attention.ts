@@ -1,6 +1,6 @@
 /** Three ways to let tokens see their past. They compute the same function. */
 import { at, range } from '../graph/arrays.ts';
-import { type Dim, staticSize, type Value } from '../graph/graph.ts';
+import { staticSize, type Value } from '../graph/graph.ts';
 import {
   add,
   concat,
@@ -99,8 +99,8 @@ function sharedKeyAttention(config: ModelConfig, query: Value, past: KeyValue, m
 }
 
 /**
- * For N sequences that advance together through a cache of fixed size: keys [N, keyHeads, headSize, P] and
- * values [N, keyHeads, P, headSize]. `isNow` (bool) and `mask` are each [P].
+ * For N sequences that advance together through a cache of fixed size, whose keys and values are each
+ * [N, keyHeads, P, headSize]. `isNow` (bool) and `mask` are each [P].
  */
 export function lockstepAttention(
   config: ModelConfig,
@@ -108,16 +108,33 @@ export function lockstepAttention(
   isNow: Value,
   mask: Value,
 ): CachingAttention {
-  const { keyHeads, sharing, size, scale } = geometry(config);
-  const isNowColumn = reshape(isNow, [at(isNow.shape, 0), 1]);
+  const { keyHeads, sharing, size } = geometry(config);
+  const { graph } = mask;
+  const length = at(mask.shape, 0);
+  const bias = concat(Array<Value>(sharing).fill(reshape(mask, [1, 1, 1, length])), 2);
+  const swap = (x: Value): Value => (sharing === 1 ? x : transpose(x, [0, 2, 1, 3]));
   const stored: KeyValue[] = [];
   const attend: Attention = ({ layer, query, key, value }) => {
-    const rows: Dim = at(query.shape, 0);
-    const keys = where(isNow, reshape(key, [rows, keyHeads, size, 1]), cache(layer).key);
-    const values = where(isNowColumn, reshape(value, [rows, keyHeads, 1, size]), cache(layer).value);
+    const rows = at(query.shape, 0);
+    const written = (x: Value, past: Value): Value =>
+      where(reshape(isNow, [length, 1]), reshape(x, [rows, keyHeads, 1, size]), past);
+    const [keys, values] = [written(key, cache(layer).key), written(value, cache(layer).value)];
     stored.push({ key: keys, value: values });
-    const scores = matmul(reshape(mul(query, scale), [rows, keyHeads, sharing, size]), keys);
-    return reshape(matmul(softmax(add(scores, mask)), values), query.shape);
+    // Query heads that share a key head go in as a short sequence. The fused op takes three dispatches, not five.
+    const queries = reshape(swap(reshape(query, [rows, keyHeads, sharing, size])), [
+      rows,
+      sharing,
+      keyHeads * size,
+    ]);
+    const mixed = graph.operation(
+      'MultiHeadAttention@com.microsoft',
+      [queries, keys, values, graph.absent(), graph.absent(), bias],
+      {
+        shape: queries.shape,
+        attributes: { num_heads: keyHeads },
+      },
+    );
+    return reshape(swap(reshape(mixed, [rows, sharing, keyHeads, size])), query.shape);
   };
   return { attend, stored };
 }

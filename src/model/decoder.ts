@@ -30,6 +30,9 @@ export interface AttentionInput {
   readonly value: Value;
 }
 
+/** Makes a layer's queries, keys and values from its normed input [N, width]. */
+export type Projection = (layer: number, x: Value) => AttentionInput;
+
 /** Decides which tokens each token sees, and returns the mixed values [N, width]. */
 export type Attention = (input: AttentionInput) => Value;
 
@@ -38,6 +41,8 @@ export interface DecoderInput {
   readonly tokens: Value;
   readonly positions: Value;
   readonly attend: Attention;
+  /** A faster way to the same numbers, for a caller that has one. */
+  readonly project?: Projection | undefined;
   /** int32 [U]: the tokens whose predictions are wanted. All of them, if absent. */
   readonly reads?: Value;
 }
@@ -70,22 +75,27 @@ function rotationAt(config: ModelConfig, positions: Value): Rotation {
   return { cos: lookUp('cos'), sin: lookUp('sin') };
 }
 
+function plainProjection(config: ModelConfig, weights: Weights, positions: Value): Projection {
+  const rotation = rotationAt(config, positions);
+  return (layer, x) => {
+    const projected = QUERY_KEY_VALUE.map((module) => weights.linear(x, layerWeight(layer, module)));
+    return {
+      layer,
+      query: rotate(at(projected, 0), config.num_attention_heads, rotation),
+      key: rotate(at(projected, 1), config.num_key_value_heads, rotation),
+      value: at(projected, 2),
+    };
+  };
+}
+
 export function decode(config: ModelConfig, weights: Weights, input: DecoderInput): DecoderOutput {
-  const rotation = rotationAt(config, input.positions);
+  const project = input.project ?? plainProjection(config, weights, input.positions);
   const norm = (x: Value, name: string): Value => rmsNorm(x, weights.tensor(name), config.rms_norm_eps);
   let stream = gather(weights.tensor(EMBEDDING), input.tokens); // [N, width]
 
   for (const layer of range(config.num_hidden_layers)) {
     const name = (module: string): string => layerWeight(layer, module);
-    const normed = norm(stream, name('input_layernorm'));
-    const names = QUERY_KEY_VALUE.map(name);
-    const projected = weights.linears?.(normed, names) ?? names.map((each) => weights.linear(normed, each));
-    let mixed = input.attend({
-      layer,
-      query: rotate(at(projected, 0), config.num_attention_heads, rotation),
-      key: rotate(at(projected, 1), config.num_key_value_heads, rotation),
-      value: at(projected, 2),
-    });
+    let mixed = input.attend(project(layer, norm(stream, name('input_layernorm'))));
     // After the last attention, no token affects another: drop those that nobody reads.
     if (input.reads && layer === config.num_hidden_layers - 1) {
       mixed = gather(mixed, input.reads);

@@ -16,8 +16,6 @@ export interface Weights {
   tensor(name: string): Value;
   /** x [N, in] · Wᵀ + plus: [N, out]. */
   linear(x: Value, name: string, plus?: Value): Value;
-  /** Several layers that read the same x, which an implementation may compute as one. */
-  linears?(x: Value, names: readonly string[]): Value[];
 }
 
 export function plainWeights(tensor: (name: string) => Value): Weights {

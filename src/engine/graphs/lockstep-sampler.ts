@@ -16,6 +16,7 @@ import { appendDraw, DRAW_SIZE, drawFeeds, drawTokens, emptyCompletion } from '.
 import { CARRY, type Feeds, type Resident } from '../runtime.ts';
 import { bucket, type Workbench } from '../workbench.ts';
 import { samplingFeeds, samplingWeights } from './sampling-weights.ts';
+import { turnedProjection } from './turned-projection.ts';
 
 /** In the script, stands for the token that the model drew last. */
 const DRAWN = -1;
@@ -39,7 +40,7 @@ function lockstepGraph(bench: Workbench, { rows, length }: Shape): Outputs {
 
   const [heads, size] = [config.num_key_value_heads, headSize(config)];
   const cache = (layer: number) => ({
-    key: graph.input(`key${layer}`, [rows, heads, size, length]),
+    key: graph.input(`key${layer}`, [rows, heads, length, size]),
     value: graph.input(`value${layer}`, [rows, heads, length, size]),
   });
   const { attend, stored } = lockstepAttention(
@@ -54,6 +55,7 @@ function lockstepGraph(bench: Workbench, { rows, length }: Shape): Outputs {
     tokens: ops.reshape(ops.cast(tokens, 'int32'), [rows]),
     positions: ops.add(graph.constant(ints(new Int32Array(rows))), now),
     attend,
+    project: turnedProjection(bench.model, now, length),
   });
   const { token, draws } = drawTokens(logits, current('uniform'));
   const record = graph.input('record', [length, rows, DRAW_SIZE]);
