@@ -1,5 +1,6 @@
 /** How much better than expected each attempt did. */
-import { deviation, mean } from './statistics.ts';
+import { at } from '../graph/arrays.ts';
+import { deviation, mean, total } from './statistics.ts';
 
 /** One row for each group. Null is an attempt that could not be scored. */
 export type Rewards = readonly (readonly (number | null)[])[];
@@ -11,7 +12,8 @@ export interface Advantage {
   readonly scale: number;
 }
 
-export type Estimator = (rewards: Rewards) => Advantage[][];
+/** `lengths` counts each attempt's tokens, for the estimators that weigh by them. */
+export type Estimator = (rewards: Rewards, lengths?: readonly (readonly number[])[]) => Advantage[][];
 
 const UNSCORED: Advantage = { value: 0, baseline: 0, scale: 1 };
 
@@ -49,3 +51,52 @@ export const verlGrpo: Estimator = (rewards) =>
       ? [group.map((reward) => advantageOf(reward, 0, 1 + 1e-6))]
       : grpo('group', 1e-6)([group]),
   );
+
+/** RLOO: each attempt's baseline is the mean of the others. `whiten` then divides by the batch's deviation. */
+export function leaveOneOut(whiten: boolean): Estimator {
+  return (rewards) => {
+    const plain = rewards.map((group) =>
+      group.map((reward, index) => {
+        const others = scored(group.toSpliced(index, 1));
+        return advantageOf(others.length > 0 ? reward : null, groupMean(others), 1);
+      }),
+    );
+    if (!whiten) return plain;
+    // Each group's advantages sum to zero, so there is no mean to take out.
+    const scale = deviation(scored(rewards.flatMap((group, row) => valuesAt(group, at(plain, row))))) + 1e-4;
+    return plain.map((group) => group.map((each) => ({ ...each, value: each.value / scale, scale })));
+  };
+}
+
+function valuesAt(rewards: Rewards[number], advantages: readonly Advantage[]): (number | null)[] {
+  return rewards.map((reward, index) => (reward === null ? null : at(advantages, index).value));
+}
+
+/** MaxRL divides by the mean, so that a rare success counts for most. Rewards must not be negative. */
+export const maxRl: Estimator = (rewards) =>
+  rewards.map((group) => {
+    const baseline = groupMean(scored(group));
+    return group.map((reward) => advantageOf(reward, baseline, baseline + 1e-6));
+  });
+
+/** REINFORCE++ has no groups: it standardises over all the tokens of the batch, each with its attempt's reward. */
+export const reinforcePlusPlus: Estimator = (rewards, lengths) => {
+  const perToken = rewards.flatMap((group, row) =>
+    group.flatMap((reward, column) =>
+      reward === null ? [] : Array<number>(lengths?.[row]?.[column] ?? 1).fill(reward),
+    ),
+  );
+  const [baseline, spread] = [groupMean(perToken), deviation(perToken)];
+  const scale = Math.sqrt(spread * spread + 1e-8);
+  return rewards.map((group) => group.map((reward) => advantageOf(reward, baseline, scale)));
+};
+
+/** Plain REINFORCE, against a baseline that the caller keeps. */
+export function against(baseline: number): Estimator {
+  return (rewards) => rewards.map((group) => group.map((reward) => advantageOf(reward, baseline, 1)));
+}
+
+/** A moving baseline after it has seen some more rewards. */
+export function movedBaseline(baseline: number, rewards: readonly number[], decay: number): number {
+  return rewards.length === 0 ? baseline : decay * baseline + ((1 - decay) * total(rewards)) / rewards.length;
+}

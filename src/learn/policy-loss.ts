@@ -37,14 +37,33 @@ export function clipped(ratio: Value, advantage: Value, clipLow: Value, clipHigh
   return maximum(neg(mul(ratio, advantage)), neg(mul(bounded, advantage)));
 }
 
+/** [K]: the log of how much likelier each token is now than when it was sampled. */
+export function logRatio(context: LossContext): Value {
+  return sub(context.policy.logp, context.perToken('oldLogp'));
+}
+
+/** Weighs each token's cost, and adds the pull to the base if there is one. */
+export function withPull(
+  context: LossContext,
+  cost: Value,
+  { kl, klKind }: Pick<PolicyLossSettings, 'kl' | 'klKind'>,
+  klWeight: (weight: Value) => Value = (weight) => weight,
+): ReturnType<Loss['terms']> {
+  const weight = context.perToken('weight');
+  if (kl === 0) return { loss: mul(cost, weight) };
+  const drift = divergence(context, klKind);
+  const pull = mul(mul(drift, klWeight(weight)), context.scalar('kl'));
+  return { loss: add(mul(cost, weight), pull), kl: mul(drift, weight) };
+}
+
 /** Reads the inputs that `policyExamples` writes. */
 export function policyLoss({ clipLow, clipHigh, dualClip, kl, klKind }: PolicyLossSettings): Loss {
   return {
     key: `policy ${kl > 0 ? klKind : 'free'} ${dualClip === undefined ? 'single' : 'dual'}`,
     scalars: { clipLow, clipHigh, kl, dualClip: dualClip ?? 0 },
     terms(context) {
-      const [advantage, weight] = [context.perToken('advantage'), context.perToken('weight')];
-      const ratio = exp(sub(context.policy.logp, context.perToken('oldLogp')));
+      const advantage = context.perToken('advantage');
+      const ratio = exp(logRatio(context));
       let cost = clipped(ratio, advantage, context.scalar('clipLow'), context.scalar('clipHigh'));
       if (dualClip !== undefined) {
         cost = where(
@@ -53,9 +72,7 @@ export function policyLoss({ clipLow, clipHigh, dualClip, kl, klKind }: PolicyLo
           cost,
         );
       }
-      if (kl === 0) return { loss: mul(cost, weight) };
-      const drift = mul(divergence(context, klKind), weight);
-      return { loss: add(mul(cost, weight), mul(drift, context.scalar('kl'))), kl: drift };
+      return withPull(context, cost, { kl, klKind });
     },
   };
 }

@@ -1,5 +1,7 @@
 /** Rewards as lists of named terms, so that the page can show where each number came from. */
-import { total } from './statistics.ts';
+import { at } from '../graph/arrays.ts';
+import { portableExp } from '../graph/portable-math.ts';
+import { mean, total } from './statistics.ts';
 
 export interface Term {
   readonly name: string;
@@ -63,4 +65,47 @@ export function uncertaintyRewardAsCoded(share: number | null, clusterShare: num
       working: `−${shown(weight)} × ${shown(clusterShare)}`,
     },
   ];
+}
+
+/** The same reward as Absolute Zero's code trains on: a problem that teaches nothing costs, and nonsense costs more. */
+export function learnabilityAsCoded(valid: boolean, solved: number, attempts: number): Term {
+  if (!valid) return { name: 'malformed', value: -1 };
+  if (solved > 0 && solved < attempts) return learnability(solved, attempts);
+  return { name: 'difficulty', value: -0.5, working: solved === 0 ? 'never solved' : 'always solved' };
+}
+
+/** SQLM's reward for a problem: some attempts agree, but not all. */
+export function partialAgreement(agreeing: number, attempts: number): Term {
+  const value = Number(agreeing > 1 && agreeing < attempts);
+  return { name: 'neither trivial nor hopeless', value, working: `${agreeing} of ${attempts} agree` };
+}
+
+/** EvoLMM's reward for a problem: a bell curve over the entropy of its answers. */
+export function entropyBand(entropy: number, centre: number, width: number): Term {
+  const gap = (entropy - centre) / width;
+  const working = `exp(−(${shown(entropy)} − ${shown(centre)})² / (2 × ${shown(width)}²))`;
+  return { name: 'useful disagreement', value: portableExp((-gap * gap) / 2), working };
+}
+
+/** Intuitor's score for each token: KL(uniform ‖ p), but for a constant that no advantage can see. */
+export function tokenCertainties(logSumExp: ArrayLike<number>, meanLogit: ArrayLike<number>): number[] {
+  return Array.from(logSumExp, (value, index) => value - at(meanLogit, index));
+}
+
+export function selfCertainty(logSumExp: ArrayLike<number>, meanLogit: ArrayLike<number>): Term {
+  return { name: 'self-certainty', value: mean(tokenCertainties(logSumExp, meanLogit)) };
+}
+
+/** RLSC's weight for a reply: the chance that it had of being sampled, and a constant. */
+export function confidence(logp: readonly number[], smoothing: number): Term[] {
+  return [
+    { name: 'its own probability', value: portableExp(total(logp)) },
+    { name: 'smoothing', value: smoothing },
+  ];
+}
+
+/** The KL penalty as part of the reward. `logRatio` is how much likelier the reply is than under the base. */
+export function driftPenalty(logRatio: number, weight: number): Term {
+  const working = `−${shown(weight)} × ${shown(logRatio)}`;
+  return { name: 'distance from the base', value: 0 - weight * logRatio, working };
 }

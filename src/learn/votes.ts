@@ -1,4 +1,6 @@
 /** Labels from agreement. A missing answer is null. */
+import { portableLog } from '../graph/portable-math.ts';
+import { total } from './statistics.ts';
 
 export interface Vote {
   /** The commonest answer; a tie goes to the one seen first. Null if missing answers win, or nothing voted. */
@@ -40,4 +42,57 @@ export function objectionTo({ label, share, lead }: Vote, filter: VoteFilter): s
   if (share > filter.maxShare) return 'the vote is too one-sided to teach anything';
   if (lead < filter.minLead) return 'the vote is too close';
   return null;
+}
+
+/** 1 for each answer that is the label. A missing answer never earns. */
+export function agreement(answers: readonly (string | null)[], label: string | null): number[] {
+  return answers.map((answer) => Number(answer !== null && answer === label));
+}
+
+/** The vote among the answers that could be read. */
+export function voteOfAnswered(answers: readonly (string | null)[]): Vote {
+  return majorityVote(answers.filter((answer) => answer !== null));
+}
+
+/** The share of the votes that went to each of `answers`. A missing answer gets 0. */
+export function ownShares(answers: readonly (string | null)[], { tally }: Vote): number[] {
+  const counted = total(tally.map(({ votes }) => votes));
+  return answers.map((answer) =>
+    answer === null ? 0 : (tally.find((each) => each.answer === answer)?.votes ?? 0) / counted,
+  );
+}
+
+/** SRT: only readable answers vote, and a winner below `threshold` earns nobody anything. */
+export function selfRewards(answers: readonly (string | null)[], threshold: number, soft: boolean): number[] {
+  const vote = voteOfAnswered(answers);
+  if (vote.share < threshold) return answers.map(() => 0);
+  return soft ? ownShares(answers, vote) : agreement(answers, vote.label);
+}
+
+/** How scattered the votes are, in nats. */
+export function voteEntropy({ tally }: Vote): number {
+  const counted = total(tally.map(({ votes }) => votes));
+  return total(tally.map(({ votes }) => (votes / counted) * portableLog(counted / votes)));
+}
+
+/** RLCCF: several models vote together, and each one's votes weigh as much as it agrees with itself. */
+export function collectiveVote(ballots: readonly (readonly (string | null)[])[]): Vote {
+  const weights = new Map<string, number>();
+  for (const answers of ballots) {
+    const consistency = (voteOfAnswered(answers).tally[0]?.votes ?? 0) / answers.length;
+    for (const answer of answers)
+      if (answer !== null) weights.set(answer, (weights.get(answer) ?? 0) + consistency);
+  }
+  const weightOf = (answer: string | null): number => (answer === null ? 0 : (weights.get(answer) ?? 0));
+  const tally = voteOfAnswered(ballots.flat()).tally.toSorted(
+    (a, b) => weightOf(b.answer) - weightOf(a.answer),
+  );
+  const [winner, runnerUp] = tally;
+  if (!winner) return { label: null, share: 0, lead: 0, tally };
+  return {
+    label: winner.answer,
+    share: weightOf(winner.answer) / total([...weights.values()]),
+    lead: Math.max(0, winner.votes - (runnerUp?.votes ?? 0)),
+    tally,
+  };
 }

@@ -3,23 +3,20 @@
  * every step, on one set of attempts; `departures` below has the details.
  */
 import { z } from 'zod';
-import { at } from '../graph/arrays.ts';
-import { verlGrpo } from '../learn/advantages.ts';
-import { bleuDistances, clusterShares } from '../learn/repetition.ts';
-import { uncertaintyReward } from '../learn/rewards.ts';
-import { majorityVote, objectionTo, type VoteFilter } from '../learn/votes.ts';
+import { objectionTo } from '../learn/votes.ts';
 import {
   CHALLENGER_DEFAULTS,
   challengerSettings,
   createPlayers,
   propose,
-  rewardProposals,
   trainChallenger,
 } from './parts/challenger.ts';
+import { UNIFORM_PROBLEMS } from './parts/controls.ts';
+import { chosenEstimator, pairingObjection } from './parts/objective.ts';
 import { compareAttempts, SOLVER_DEFAULTS, solve, solverSettings, trainSolver } from './parts/solver.ts';
+import { byMajority, rewardSplitVotes, unlessVote } from './parts/voting.ts';
 import { labelFreeRecipe } from './recipe.ts';
 import { numberSetting, wholeSetting } from './settings.ts';
-import type { Group } from './trace.ts';
 
 const filterSettings = {
   'vote.minShare': numberSetting(0, 1, {
@@ -35,20 +32,6 @@ const filterSettings = {
     description: 'It also skips one whose winner is ahead by fewer votes than this.',
   }),
 };
-
-/** The solver's commonest answer stands in for the truth. */
-function labelByVote(group: Group, filter: VoteFilter): Group {
-  if (group.attempts.length === 0) return group;
-  const vote = majorityVote(group.attempts.map(({ answer }) => answer));
-  const attempts = group.attempts.map((each) => ({
-    ...each,
-    terms: [
-      { name: 'agrees with the vote', value: Number(each.answer !== null && each.answer === vote.label) },
-    ],
-  }));
-  const skipped = objectionTo(vote, filter);
-  return { ...group, vote, attempts, ...(skipped === null ? {} : { skipped }) };
-}
 
 export const rZero = labelFreeRecipe({
   id: 'r-zero',
@@ -66,6 +49,16 @@ export const rZero = labelFreeRecipe({
     'Repetition is measured over characters, since the problems have no words.',
     'The KL penalty is exact, and much stronger.',
   ],
+  family: 'challenger',
+  diagram: {
+    propose: 'A challenger writes',
+    solve: 'Several attempts',
+    score: 'The majority labels',
+    update: 'GRPO for both',
+    idea: 'propose',
+    feedback: 'how evenly the vote split',
+  },
+  trial: { task: 'clock-free', control: UNIFORM_PROBLEMS },
   needs: ['single-answer'],
   settings: { ...challengerSettings, ...solverSettings, ...filterSettings },
   defaults: () => ({
@@ -74,6 +67,7 @@ export const rZero = labelFreeRecipe({
     'challenger.kl': 0.5,
     'challenger.repetition': 1,
     ...SOLVER_DEFAULTS,
+    advantage: 'grpo-verl' as const,
     groupSize: 16,
     'solver.lr': 2e-3,
     'solver.kl': 0.1,
@@ -84,7 +78,7 @@ export const rZero = labelFreeRecipe({
   objection: (settings) =>
     settings['vote.minShare'] > settings['vote.maxShare']
       ? 'vote.minShare: must not be above vote.maxShare'
-      : null,
+      : pairingObjection(settings, 'binary'),
   state: z.null(),
   init: createPlayers,
 
@@ -102,13 +96,10 @@ export const rZero = labelFreeRecipe({
       minLead: settings['vote.minLead'],
     };
     const labelled = compareAttempts(
-      attempted.map((group) => labelByVote(group, filter)),
-      verlGrpo,
+      attempted.map((group) => unlessVote(byMajority(group), (vote) => objectionTo(vote, filter))),
+      chosenEstimator(settings),
     );
-    const crowding = clusterShares(bleuDistances(labelled.map(({ problem }) => Array.from(problem ?? ''))));
-    const groups = rewardProposals(labelled, verlGrpo, ({ vote }, index) =>
-      uncertaintyReward(vote?.share ?? null, at(crowding, index), settings['challenger.repetition']),
-    );
+    const groups = rewardSplitVotes(labelled, settings['challenger.repetition']);
     yield { phase: 'score', groups };
 
     const metrics = { ...(await trainSolver(context, groups)), ...(await trainChallenger(context, groups)) };

@@ -11,7 +11,7 @@ import {
   withVerifier,
 } from '../tasks/task.ts';
 import type { SettingsShape, SettingValues, ValuesOf } from './settings.ts';
-import type { PhaseReport } from './trace.ts';
+import type { Phase, PhaseReport } from './trace.ts';
 
 /** The adapter that is evaluated, asked and exported. Every recipe has one by this name. */
 export const SOLVER = 'solver';
@@ -38,14 +38,37 @@ export interface MetricInfo {
   readonly share?: true;
 }
 
-interface Description {
+export type Family = 'challenger' | 'label-free' | 'curriculum' | 'objective';
+
+/** A few words on what happens in each phase, from which the gallery draws the method. */
+export interface Diagram extends Readonly<Record<Phase, string>> {
+  /** The phase in which the method's own idea lies. */
+  readonly idea: Phase;
+  /** What a step passes back to the source of problems, if anything. */
+  readonly feedback?: string;
+}
+
+/** What a recipe is measured against. */
+export interface Control {
+  readonly title: string;
+  /** Changes to the recipe's defaults, which may name another `recipe`. Null is the untrained base. */
+  readonly settings: SettingValues | null;
+}
+
+export interface Description {
   /** The method's name in lower case, with hyphens. */
   readonly id: string;
   readonly title: string;
   /** The idea, in two sentences. */
   readonly summary: string;
   readonly paper: { readonly title: string; readonly url: string };
+  /** Set if it follows descriptions of the paper, and was not checked against the authors' code or formulas. */
+  readonly afterDescription?: true;
   readonly departures: readonly string[];
+  readonly family: Family;
+  readonly diagram: Diagram;
+  /** Its row in the table of results. */
+  readonly trial: { readonly task: string; readonly control: Control };
   readonly needs: readonly Capability[];
   /** Those that it adds to the common ones. */
   readonly metrics?: Readonly<Record<string, MetricInfo>>;
@@ -56,7 +79,7 @@ interface Definition<Shape extends SettingsShape, State, Offered extends OpenTas
   /** Links leave these out, so once released they may never change. */
   defaults(task: OpenTask): ValuesOf<Shape> & { readonly steps: number };
   /** Why these settings make no sense together, naming one of them; null if they do. */
-  objection?(settings: ValuesOf<Shape>): string | null;
+  objection?(settings: ValuesOf<Shape>, task: OpenTask): string | null;
   /** All that lasts between steps, besides adapters. It is stored as JSON, and checked when it is read. */
   readonly state: z.ZodType<State>;
   init(context: Context<ValuesOf<Shape>, Offered>): Promise<State>;
@@ -69,7 +92,7 @@ export interface Recipe extends Description {
   readonly labelFree: boolean;
   readonly settings: SettingsShape;
   defaults(task: OpenTask): SettingValues;
-  objection(settings: SettingValues): string | null;
+  objection(settings: SettingValues, task: OpenTask): string | null;
   readonly state: z.ZodType;
   init(context: Context<SettingValues, Task>): Promise<unknown>;
   step(state: unknown, context: Context<SettingValues, Task>): AsyncGenerator<PhaseReport, unknown>;
@@ -90,7 +113,7 @@ function erase<Shape extends SettingsShape, State, Offered extends OpenTask>(
   return {
     ...definition,
     labelFree,
-    objection: (settings) => definition.objection?.(typed(settings)) ?? null,
+    objection: (settings, task) => definition.objection?.(typed(settings), task) ?? null,
     init: (context) => definition.init(narrow(context)),
     step: (state, context) => definition.step(state as State, narrow(context)),
   };
@@ -107,6 +130,14 @@ export function labelFreeRecipe<Shape extends SettingsShape, State>(
   definition: Definition<Shape, State, OpenTask>,
 ): Recipe {
   return erase(definition, withoutVerifier, true);
+}
+
+/** A method that is another recipe with other defaults. */
+export function preset(
+  recipe: Recipe,
+  { defaults, ...description }: Description & { defaults(this: void, task: OpenTask): SettingValues },
+): Recipe {
+  return { ...recipe, ...description, defaults: (task) => ({ ...recipe.defaults(task), ...defaults(task) }) };
 }
 
 export function suits(recipe: Recipe, task: OpenTask): boolean {

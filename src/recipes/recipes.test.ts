@@ -62,13 +62,8 @@ describe.each(TASKS)('on $id', (task) => {
 
 it('offers a label-free recipe no verifier, in its types or at run time', async () => {
   const offered: string[][] = [];
-  const { id, title, summary, paper, departures } = selfPlay;
   const nosy = labelFreeRecipe({
-    id,
-    title,
-    summary,
-    paper,
-    departures,
+    ...selfPlay,
     needs: [],
     settings: {},
     defaults: () => ({ steps: 1 }),

@@ -13,14 +13,10 @@ import {
   rewardProposals,
   trainChallenger,
 } from './parts/challenger.ts';
-import {
-  compareAttempts,
-  SOLVER_DEFAULTS,
-  solve,
-  solverSettings,
-  trainSolver,
-  verify,
-} from './parts/solver.ts';
+import { UNIFORM_PROBLEMS } from './parts/controls.ts';
+import { chosenEstimator } from './parts/objective.ts';
+import { chosenReward, rewardObjection, rewardSettings } from './parts/reward.ts';
+import { compareAttempts, SOLVER_DEFAULTS, solve, solverSettings, trainSolver } from './parts/solver.ts';
 import { verifiedRecipe } from './recipe.ts';
 import type { Group } from './trace.ts';
 
@@ -51,8 +47,18 @@ export const selfPlay = verifiedRecipe({
     'Both learn by GRPO with an exact KL penalty, not by REINFORCE++.',
     'The challenger earns a little for a well-formed problem, and pays for duplicates.',
   ],
+  family: 'challenger',
+  diagram: {
+    propose: 'A challenger writes',
+    solve: 'Several attempts',
+    score: 'A verifier checks',
+    update: 'GRPO for both',
+    idea: 'propose',
+    feedback: 'hard, but solved at least once',
+  },
+  trial: { task: 'clock-free', control: UNIFORM_PROBLEMS },
   needs: ['verifier'],
-  settings: { ...challengerSettings, ...solverSettings },
+  settings: { ...challengerSettings, ...solverSettings, ...rewardSettings },
   defaults: ({ tuned }) => ({
     steps: tuned.steps,
     ...CHALLENGER_DEFAULTS,
@@ -61,7 +67,9 @@ export const selfPlay = verifiedRecipe({
     ...SOLVER_DEFAULTS,
     'solver.lr': tuned.solverRate,
     'solver.kl': tuned.solverKl,
+    reward: 'verifier' as const,
   }),
+  objection: rewardObjection,
   state: z.null(),
   init: createPlayers,
 
@@ -72,10 +80,7 @@ export const selfPlay = verifiedRecipe({
     const attempted = await solve(context, posed);
     yield { phase: 'solve', groups: attempted };
 
-    const marked = compareAttempts(
-      attempted.map((group) => verify(context.task, group)),
-      grpo('group'),
-    );
+    const marked = compareAttempts(await chosenReward(context, attempted), chosenEstimator(context.settings));
     const repetition = context.settings['challenger.repetition'];
     const groups = rewardProposals(marked, grpo('group'), (group) =>
       proposalReward(group, marked, repetition),

@@ -37,3 +37,8 @@ export function choiceSetting<const Option extends string>(
 export function switchSetting(about: About): z.ZodBoolean {
   return z.boolean('must be true or false').meta({ ...about });
 }
+
+/** The names in a table of parts, as the options of a choice among them. */
+export function optionsOf<Option extends string>(table: Readonly<Record<Option, unknown>>): Option[] {
+  return Object.keys(table) as Option[];
+}

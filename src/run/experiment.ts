@@ -87,7 +87,7 @@ export function makeExperiment(given: SettingValues, edits: readonly Edit[] = []
   }
   const experiment = { settings, edits: [...latest.values()] };
   for (const step of new Set([0, ...edits.map((edit) => edit.step)])) {
-    const objection = recipe.objection(settingsAt(experiment, step));
+    const objection = recipe.objection(settingsAt(experiment, step), task);
     if (objection !== null) throw new InputError(objection);
   }
   return experiment;

@@ -4,9 +4,10 @@ import { Random } from '../../graph/random.ts';
 import type { Estimator } from '../../learn/advantages.ts';
 import type { Term } from '../../learn/rewards.ts';
 import { isHeldOut, trainingProblem } from '../../tasks/split.ts';
+import type { OpenTask } from '../../tasks/task.ts';
 import { type Context, SOLVER } from '../recipe.ts';
 import { choiceSetting, numberSetting, switchSetting, type ValuesOf, wholeSetting } from '../settings.ts';
-import type { Group, Metrics } from '../trace.ts';
+import type { Group, Metrics, Writing } from '../trace.ts';
 import { reinforce, withAdvantages } from './training.ts';
 import { write } from './writing.ts';
 
@@ -63,28 +64,33 @@ export function uniformProblems({ task, key }: Context<unknown>, count: number):
   });
 }
 
+/** Every problem that a model writes comes through here, so that a held-out one is always marked. */
+export function posed(task: OpenTask, proposal: Writing, text = proposal.text): Group {
+  const problem = task.challenge.read(text);
+  return {
+    problem,
+    proposal,
+    attempts: [],
+    ...(problem !== null && isHeldOut(task, problem) ? { heldOut: true } : {}),
+  };
+}
+
+/** `challenger` is the adapter that plays that role: the solver's own, where one model plays both. */
 export async function propose(
   context: Context<Pick<ChallengerSettings, 'source' | 'problems'>>,
+  challenger = CHALLENGER,
 ): Promise<Group[]> {
   const { task, settings } = context;
   if (settings.source === 'uniform') return uniformProblems(context, settings.problems);
-  const { prompt, maxTokens, read } = task.challenge;
-  const author = settings.source === 'challenger' ? CHALLENGER : null;
+  const { prompt, maxTokens } = task.challenge;
+  const author = settings.source === 'challenger' ? challenger : null;
   const proposals = await write(
     context,
     author,
     [{ prompt, maxTokens, count: settings.problems }],
     'propose',
   );
-  return at(proposals, 0).map((proposal) => {
-    const problem = read(proposal.text);
-    return {
-      problem,
-      proposal,
-      attempts: [],
-      ...(problem !== null && isHeldOut(task, problem) ? { heldOut: true } : {}),
-    };
-  });
+  return at(proposals, 0).map((proposal) => posed(task, proposal));
 }
 
 /** Rewards each proposal and compares them all as one group. Held-out ones stay unscored, and so untrained. */

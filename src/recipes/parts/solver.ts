@@ -1,12 +1,13 @@
 /** The player that answers problems. */
-import { at } from '../../graph/arrays.ts';
+import { at, range } from '../../graph/arrays.ts';
 import type { Estimator } from '../../learn/advantages.ts';
 import { holdThenDecay } from '../../learn/schedules.ts';
 import { isRight, type VerifiedTask } from '../../tasks/task.ts';
 import { type Context, SOLVER } from '../recipe.ts';
 import { choiceSetting, numberSetting, switchSetting, type ValuesOf, wholeSetting } from '../settings.ts';
-import type { Group, Metrics } from '../trace.ts';
-import { reinforce, withAdvantages } from './training.ts';
+import type { Group, Metrics, Writing } from '../trace.ts';
+import { chosenLoss, objectiveSettings } from './objective.ts';
+import { CLIP, reinforce, withAdvantages } from './training.ts';
 import { attempt } from './writing.ts';
 
 export const solverSettings = {
@@ -35,6 +36,16 @@ export const solverSettings = {
     title: 'Freeze the solver',
     description: 'It still attempts problems, but is not updated.',
   }),
+  'solver.updates': wholeSetting(1, 16, {
+    title: 'Updates in each step',
+    description:
+      'The problems are dealt into this many batches. Later ones come from an older solver, so clipping matters.',
+  }),
+  'solver.clipHigh': numberSetting(0, 10, {
+    title: 'Upper clip',
+    description: 'A token stops earning once it is likelier by this share than when it was sampled.',
+  }),
+  ...objectiveSettings,
 };
 
 export type SolverSettings = ValuesOf<typeof solverSettings>;
@@ -44,16 +55,21 @@ export const SOLVER_DEFAULTS = {
   'solver.schedule': 'decay',
   'solver.klKind': 'exact',
   'solver.frozen': false,
+  'solver.updates': 1,
+  'solver.clipHigh': CLIP,
+  advantage: 'grpo',
+  loss: 'tokens',
 } as const;
 
-/** The solver attempts every problem that is well formed and not held out. */
+/** The solver attempts every problem that is well formed, and neither held out nor already skipped. */
 export async function solve(
   context: Context<Pick<SolverSettings, 'groupSize'>>,
   groups: readonly Group[],
+  { adapter = SOLVER, purpose = 'solve', count = context.settings.groupSize, temperature = 1 } = {},
 ): Promise<Group[]> {
-  const open = groups.filter(({ problem, heldOut }) => problem !== null && !heldOut);
+  const open = groups.filter(({ problem, heldOut, skipped }) => problem !== null && !heldOut && !skipped);
   const problems = open.flatMap(({ problem }) => problem ?? []);
-  const attempts = await attempt(context, SOLVER, problems, context.settings.groupSize, 'solve');
+  const attempts = await attempt(context, adapter, problems, count, purpose, temperature);
   let next = 0;
   return groups.map((group) => (group === open[next] ? { ...group, attempts: at(attempts, next++) } : group));
 }
@@ -89,21 +105,26 @@ export function solverRate({
   );
 }
 
+/** `lessons` picks what to learn from in each group. Metrics are those of the step's last update. */
 export async function trainSolver(
   context: Context<SolverSettings>,
   groups: readonly Group[],
+  { adapter = SOLVER, lessons = (group: Group): readonly Writing[] => group.attempts } = {},
 ): Promise<Metrics> {
-  const { settings, policy } = context;
+  const { settings, policy, task } = context;
   if (settings['solver.frozen']) return {};
   const reinforcement = {
     rate: solverRate(context),
     kl: settings['solver.kl'],
     klKind: settings['solver.klKind'],
+    clipHigh: settings['solver.clipHigh'],
+    ...chosenLoss(settings, task),
   };
-  return reinforce(
-    policy,
-    SOLVER,
-    groups.flatMap(({ attempts }) => attempts),
-    reinforcement,
-  );
+  let metrics: Metrics = {};
+  const updates = settings['solver.updates'];
+  for (const update of range(updates)) {
+    const batch = groups.filter((_, index) => index % updates === update).flatMap(lessons);
+    metrics = { ...metrics, ...(await reinforce(policy, adapter, batch, reinforcement)) };
+  }
+  return metrics;
 }

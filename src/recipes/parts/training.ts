@@ -2,13 +2,21 @@
 import type { AdamSettings } from '../../graph/adamw.ts';
 import { at } from '../../graph/arrays.ts';
 import type { Estimator } from '../../learn/advantages.ts';
-import { type KlKind, policyExamples, policyLoss, withoutSilent } from '../../learn/policy-loss.ts';
+import {
+  type Averaging,
+  type KlKind,
+  type PolicyLossSettings,
+  policyExamples,
+  policyLoss,
+  withoutSilent,
+} from '../../learn/policy-loss.ts';
 import { rewardOf } from '../../learn/rewards.ts';
+import type { Loss } from '../../model/loss.ts';
 import type { Policy, UpdateResult } from '../../model/policy.ts';
 import type { Metrics, Writing } from '../trace.ts';
 
 /** With one update for each batch the ratio is 1, so the bounds only matter to recipes that reuse a batch. */
-const CLIP = 0.2;
+export const CLIP = 0.2;
 
 export function adam(learningRate: number): AdamSettings {
   return { learningRate, beta1: 0.9, beta2: 0.99, weightDecay: 0, maxGradientNorm: 1 };
@@ -21,6 +29,7 @@ export function withAdvantages<W extends Writing>(
 ): W[][] {
   const advantages = estimator(
     groups.map((group) => group.map(({ terms }) => (terms ? rewardOf(terms) : null))),
+    groups.map((group) => group.map(({ logp }) => logp.length)),
   );
   return groups.map((group, row) =>
     group.map((writing, column) =>
@@ -33,6 +42,10 @@ export interface Reinforcement {
   readonly rate: number;
   readonly kl: number;
   readonly klKind: KlKind;
+  /** Unless these say otherwise, the loss is the clipped one, averaged over tokens. */
+  readonly loss?: (settings: PolicyLossSettings) => Loss;
+  readonly averaging?: Averaging;
+  readonly clipHigh?: number;
 }
 
 export function updateMetrics(player: string, { terms, gradientNorm }: UpdateResult): Metrics {
@@ -47,14 +60,21 @@ export async function reinforce(
   policy: Policy,
   adapter: string,
   writings: readonly Writing[],
-  { rate, kl, klKind }: Reinforcement,
+  {
+    rate,
+    kl,
+    klKind,
+    loss: lossOf = policyLoss,
+    averaging = { over: 'tokens' },
+    clipHigh = CLIP,
+  }: Reinforcement,
 ): Promise<Metrics> {
   const rollouts = writings.flatMap(({ episode, logp, advantage }) =>
     advantage ? [{ episode, logp, advantage: advantage.value }] : [],
   );
   if (rollouts.length === 0) return {};
-  const examples = policyExamples(rollouts, { over: 'tokens' });
-  const loss = policyLoss({ clipLow: CLIP, clipHigh: CLIP, kl, klKind });
+  const examples = policyExamples(rollouts, averaging);
+  const loss = lossOf({ clipLow: CLIP, clipHigh, kl, klKind });
   return updateMetrics(
     adapter,
     await policy.update(adapter, kl > 0 ? examples : withoutSilent(examples), loss, adam(rate)),

@@ -1,0 +1,36 @@
+/** Rewards from agreement among attempts. */
+import { at } from '../../graph/arrays.ts';
+import { verlGrpo } from '../../learn/advantages.ts';
+import { bleuDistances, clusterShares } from '../../learn/repetition.ts';
+import { uncertaintyReward } from '../../learn/rewards.ts';
+import { agreement, majorityVote, type Vote } from '../../learn/votes.ts';
+import type { Group } from '../trace.ts';
+import { rewardProposals } from './challenger.ts';
+import { skippedIf, withRewards } from './verdicts.ts';
+
+export function answersOf({ attempts }: Group): (string | null)[] {
+  return attempts.map(({ answer }) => answer);
+}
+
+/** The winner of `vote`, whoever held it, stands in for the truth. */
+export function labelledBy(group: Group, vote: Vote): Group {
+  if (group.attempts.length === 0) return group;
+  return { ...withRewards(group, 'agrees with the vote', agreement(answersOf(group), vote.label)), vote };
+}
+
+export function byMajority(group: Group): Group {
+  return labelledBy(group, majorityVote(answersOf(group)));
+}
+
+/** Skips the group if there is an objection to its vote. */
+export function unlessVote(group: Group, objection: (vote: Vote) => string | null): Group {
+  return group.vote ? skippedIf(group, objection(group.vote)) : group;
+}
+
+/** R-Zero's challenger earns for splitting the vote, and pays for resembling the step's other problems. */
+export function rewardSplitVotes(groups: readonly Group[], repetition: number): Group[] {
+  const crowding = clusterShares(bleuDistances(groups.map(({ problem }) => Array.from(problem ?? ''))));
+  return rewardProposals(groups, verlGrpo, ({ vote }, index) =>
+    uncertaintyReward(vote?.share ?? null, at(crowding, index), repetition),
+  );
+}
