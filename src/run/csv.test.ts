@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { csvTable, metricsCsv } from './csv.ts';
+import type { StepRecord } from './record.ts';
 
 it('has a column for every metric, empty where it was not measured', () => {
-  const history = [
+  const history: StepRecord[] = [
     { step: 0, metrics: { a: -0.5 } },
     { step: 1, metrics: { constructor: 0, a: 1e-9 } },
   ];
