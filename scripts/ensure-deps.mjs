@@ -1,15 +1,23 @@
-// Installs dependencies if they are missing or older than the lockfile, so that each npm script works on a fresh
-// clone. It is JavaScript because nothing that runs TypeScript is installed yet.
+// Installs dependencies unless they already match the lockfile, so that each npm script works on a fresh clone.
+// It is JavaScript because nothing that runs TypeScript is installed yet.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-/** @type {(path: string) => number} */
-const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** @typedef {Record<string, { version?: string, optional?: boolean }>} Packages */
 
-// `npm install` writes its two records moments apart, in either order.
-const SLACK_MS = 5000;
+/** @type {(lockfile: string) => Packages} */
+function packagesIn(lockfile) {
+  /** @type {unknown} */
+  const content = existsSync(lockfile) ? JSON.parse(readFileSync(lockfile, 'utf8')) : { packages: {} };
+  return /** @type {{ packages: Packages }} */ (content).packages;
+}
 
-if (modified('node_modules/.package-lock.json') + SLACK_MS < modified('package-lock.json')) {
+const installed = packagesIn('node_modules/.package-lock.json');
+const isStale = Object.entries(packagesIn('package-lock.json')).some(
+  ([path, { version, optional }]) => path !== '' && !optional && installed[path]?.version !== version,
+);
+
+if (isStale) {
   // To standard error, since the command that follows may be printing JSON.
   const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund', {
     shell: true,
