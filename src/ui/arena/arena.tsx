@@ -1,19 +1,15 @@
 import { useMemo } from 'react';
 import { useShallow } from 'zustand/shallow';
 import type { Scene } from '../../run/driver.ts';
-import { PICTURES } from '../pictures/index.ts';
-import { LevelBars } from '../pictures/level-bars.tsx';
+import { lookOf } from '../pictures/index.ts';
 import { comingSettings, type PageState, taskOf, usePage } from '../state/store.ts';
 import { AttemptList } from './attempt-list.tsx';
 import { mostTelling } from './groups.ts';
 import { InspectButton } from './inspector.tsx';
-import { Introduction } from './introduction.tsx';
+import { ProblemsIntroduction, SolverIntroduction } from './introduction.tsx';
 import { PhaseStrip } from './phase-strip.tsx';
 import { Player } from './player.tsx';
 import { ProblemList } from './problem-list.tsx';
-
-/** One step's problems are too few to show where the challenger is pressing. */
-const STEPS_OF_PRESSURE = 8;
 
 function Picture({ scene, chosen }: { readonly scene: Scene | undefined; readonly chosen: number }) {
   const task = usePage(taskOf);
@@ -23,9 +19,9 @@ function Picture({ scene, chosen }: { readonly scene: Scene | undefined; readonl
   const recent = useMemo(() => {
     if (!scene) return [];
     const earlier = usePage.getState().scenes.filter(({ step }) => step < scene.step);
-    return [...earlier.slice(1 - STEPS_OF_PRESSURE), scene].flatMap(({ groups }) => groups);
+    return [...earlier, scene].flatMap(({ groups }) => groups);
   }, [scene]);
-  const Drawing = PICTURES[task.id] ?? LevelBars;
+  const Drawing = lookOf(task.id).Picture;
   return <Drawing task={task} evaluated={evaluated} recent={recent} group={scene?.groups[chosen]} />;
 }
 
@@ -52,7 +48,7 @@ export function Arena() {
         {scene ? (
           <ProblemList scene={scene} chosen={chosen} />
         ) : (
-          <Introduction of={isChallenged ? 'challenger' : 'problems'} />
+          <ProblemsIntroduction hasChallenger={isChallenged} />
         )}
         {scene && (
           <div className="row">
@@ -71,7 +67,7 @@ export function Arena() {
       </Player>
       <Picture scene={scene} chosen={chosen} />
       <Player id="solver" title="Solver">
-        {group ? <AttemptList group={group} /> : <Introduction of="solver" />}
+        {group ? <AttemptList group={group} /> : <SolverIntroduction />}
       </Player>
     </section>
   );

@@ -3,12 +3,13 @@ import { amount } from '../kit/format.ts';
 import { Scroller } from '../kit/scroller.tsx';
 import { lessonOf, problemText, rewardIn } from './groups.ts';
 import { AdvantageBar, Answer, Tally } from './marks.tsx';
-import { Tokens } from './tokens.tsx';
+import { Tokens, UNSURE } from './tokens.tsx';
 
 /** One problem, and each attempt at it. */
 export function AttemptList({ group }: { readonly group: Group }) {
   const { attempts, vote } = group;
   const largest = Math.max(0, ...attempts.map(({ advantage }) => Math.abs(advantage?.value ?? 0)));
+  const hasDoubt = attempts.some(({ logp }) => logp.some((each) => Math.exp(each) < UNSURE));
   return (
     <>
       <Scroller label="The solver's attempts" className="attempts">
@@ -46,12 +47,11 @@ export function AttemptList({ group }: { readonly group: Group }) {
       </Scroller>
       {vote && <Tally vote={vote} attempts={attempts} />}
       <p className="note">
-        {lessonOf(group)}
-        {attempts.length > 0 && (
-          <>
-            {' '}
+        {lessonOf(group)}{' '}
+        {hasDoubt && (
+          <span>
             It was <span className="unsure sample">unsure</span> of the marked tokens.
-          </>
+          </span>
         )}
       </p>
     </>

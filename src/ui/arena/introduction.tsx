@@ -1,26 +1,19 @@
+/** What stands in the players' columns before the first step. */
+import { useMemo } from 'react';
 import { openRun } from '../control/player.ts';
+import { useAnswers } from '../control/use-answers.ts';
+import { lookOf } from '../pictures/index.ts';
 import { recipeOf, taskOf, usePage } from '../state/store.ts';
+import { Reply } from './marks.tsx';
 
-/** What stands in a player's column before the first step. */
-export function Introduction({ of }: { readonly of: 'challenger' | 'problems' | 'solver' }) {
-  const [task, recipe] = [usePage(taskOf), usePage(recipeOf)];
+export function ProblemsIntroduction({ hasChallenger }: { readonly hasChallenger: boolean }) {
+  const recipe = usePage(recipeOf);
   const canStep = usePage(({ view, failure }) => view.controls.includes('phase') && !failure);
-  if (of === 'solver') {
-    return (
-      <div className="introduction">
-        <p>
-          A small language model that answers problems such as <code>{task.example}</code>.
-        </p>
-        <p>{task.summary}</p>
-        <p>Its attempts will appear here, with what each one earned.</p>
-      </div>
-    );
-  }
   return (
     <div className="introduction">
       <p>
-        {of === 'challenger'
-          ? 'The same model in another role: it invents the problems.'
+        {hasChallenger
+          ? 'The player that invents the problems.'
           : "The problems come from the task's own generator."}
       </p>
       <p>{recipe.summary}</p>
@@ -29,6 +22,18 @@ export function Introduction({ of }: { readonly of: 'challenger' | 'problems' | 
           Walk through a step, one phase at a time
         </button>
       )}
+    </div>
+  );
+}
+
+export function SolverIntroduction() {
+  const task = usePage(taskOf);
+  const base = useAnswers(useMemo(() => ({ typed: task.example }), [task])).answers?.[0];
+  return (
+    <div className="introduction">
+      <p>The player that answers them. {task.summary}</p>
+      {base && <Reply by="Before any training" judged={base} />}
+      {base && <p className="note">{lookOf(task.id).replyGuide}</p>}
     </div>
   );
 }

@@ -1,7 +1,9 @@
 import { Check, X } from 'lucide-react';
 import type { Vote } from '../../learn/votes.ts';
 import type { Attempt, Group } from '../../recipes/trace.ts';
+import type { Judged } from '../../run/evaluation.ts';
 import { counted, signed } from '../kit/format.ts';
+import { Tokens } from './tokens.tsx';
 
 /** An answer, and whether it is really right. */
 export function Answer({ attempt: { answer, correct } }: { readonly attempt: Attempt }) {
@@ -11,6 +13,18 @@ export function Answer({ attempt: { answer, correct } }: { readonly attempt: Att
       {correct !== undefined && (correct ? <Check aria-hidden /> : <X aria-hidden />)}
       {correct !== undefined && <span className="unseen">{correct ? ' right' : ' wrong'}</span>}
     </span>
+  );
+}
+
+/** One likeliest reply, set large. */
+export function Reply({ by, judged }: { readonly by: string; readonly judged: Judged }) {
+  return (
+    <div className="reply">
+      <p className="aside">
+        <b>{by}</b>, asked <code>{judged.problem}</code>
+      </p>
+      <Tokens writing={judged} /> <Answer attempt={judged} />
+    </div>
   );
 }
 

@@ -1,12 +1,13 @@
+import { ArrowRight, Repeat } from 'lucide-react';
 import { PHASES, type Phase } from '../../recipes/trace.ts';
 import { capitalised } from '../kit/format.ts';
 import { usePage } from '../state/store.ts';
 
-export const PHASE_CAPTIONS: Readonly<Record<Phase, string>> = {
-  propose: 'Problems are written.',
-  solve: 'The solver tries each one several times.',
-  score: 'Answers and problems earn rewards.',
-  update: 'What earned more becomes likelier. Repeat.',
+const PHASE_CAPTIONS: Readonly<Record<Phase, string>> = {
+  propose: 'New problems are drawn',
+  solve: 'The solver tries each, many times',
+  score: 'Good work earns a reward',
+  update: 'What paid becomes likelier',
 };
 
 /** The loop. At full speed its phases pass too fast to light up, so only a slow run marks one. */
@@ -18,10 +19,9 @@ export function PhaseStrip({ hasChallenger }: { readonly hasChallenger: boolean 
         <li key={phase} className={phase} aria-current={phase === active ? 'step' : undefined}>
           <b>{capitalised(phase)}</b>
           <span>
-            {phase === 'propose' && hasChallenger
-              ? 'The challenger writes new problems.'
-              : PHASE_CAPTIONS[phase]}
+            {phase === 'propose' && hasChallenger ? 'The challenger writes problems' : PHASE_CAPTIONS[phase]}
           </span>
+          {phase === 'update' ? <Repeat /> : <ArrowRight />}
         </li>
       ))}
     </ol>

@@ -1,5 +1,6 @@
 import type { Writing } from '../../recipes/trace.ts';
 import { percent } from '../kit/format.ts';
+import { lookOf } from '../pictures/index.ts';
 import { usePage } from '../state/store.ts';
 
 export interface Token {
@@ -9,6 +10,8 @@ export interface Token {
   readonly entropy: number | undefined;
 }
 
+/** A token less likely than this is also underlined, so that shade is not the only cue. */
+export const UNSURE = 0.5;
 const NO_SYMBOLS: readonly string[] = [];
 
 export const useSymbols = (): readonly string[] => usePage(({ facts }) => facts?.symbols ?? NO_SYMBOLS);
@@ -29,6 +32,7 @@ export function tokensOf({ episode, logp, entropy }: Writing, symbols: readonly 
 /** What the model wrote. The less sure it was of a token, the stronger the highlight. */
 export function Tokens({ writing }: { readonly writing: Writing }) {
   const symbols = useSymbols();
+  const { startsPhrase } = usePage(({ experiment }) => lookOf(experiment.settings.task));
   if (symbols.length === 0) return <code className="tokens">{writing.text}</code>;
   return (
     <code className="tokens">
@@ -38,7 +42,8 @@ export function Tokens({ writing }: { readonly writing: Writing }) {
         ) : (
           <span
             key={index}
-            className={chance < 0.5 ? 'unsure' : undefined}
+            className={chance < UNSURE ? 'unsure' : undefined}
+            data-apart={index > 0 && startsPhrase?.(text)}
             title={`${percent(chance)} sure`}
             style={{
               background: `color-mix(in srgb, var(--doubt) ${Math.round(100 * (1 - chance))}%, transparent)`,

@@ -3,9 +3,10 @@ import { CHALLENGER_COLOUR, MUTED, masteryColour } from '../kit/colours.ts';
 import { Figure } from '../kit/figure.tsx';
 import { percent } from '../kit/format.ts';
 import { useSize } from '../kit/use-size.ts';
-import { type PageState, taskOf, totalSteps } from '../state/store.ts';
+import { type PageState, stepOf, taskOf, totalSteps } from '../state/store.ts';
 import { type Column, columnSpan, frontierColumns } from './frontier-grid.ts';
 import { stepTicks } from './plot.tsx';
+import { spanOf } from './series.ts';
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [28, 14, 8, 22];
 
@@ -21,7 +22,7 @@ function Grid({ columns, levels, steps }: GridProps) {
   const rowHeight = (height - TOP - BOTTOM) / levels.length;
   const top = (row: number): number => TOP + (levels.length - 1 - row) * rowHeight;
   const span = columnSpan(steps);
-  const widest = Math.min(x(span) - x(0), rowHeight) / 2 - 1;
+  const widest = 0.34 * Math.min(x(span) - x(0), rowHeight);
   const most = Math.max(...columns.flatMap(({ asked }) => asked)) || 1;
   return (
     <div ref={box} className="plot">
@@ -73,7 +74,7 @@ function Grid({ columns, levels, steps }: GridProps) {
 /** Level by step: what the solver can do, and where the problems fall. */
 export const Frontier = memo((page: Pick<PageState, 'experiment' | 'history'>) => {
   const { levels, levelUnit } = taskOf(page);
-  const steps = Math.max(1, totalSteps(page));
+  const steps = spanOf(stepOf(page), totalSteps(page));
   const columns = frontierColumns(page.history, levels.length, columnSpan(steps));
   const table = () => ({
     columns: ['Steps', ...levels.map((level) => `${level} ${levelUnit}`)],

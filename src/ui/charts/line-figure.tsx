@@ -3,12 +3,9 @@ import type { Table } from '../kit/data-table.tsx';
 import { Figure } from '../kit/figure.tsx';
 import type { Key } from '../kit/legend.tsx';
 import { useOnScreen } from '../kit/use-on-screen.ts';
-import { type PageState, totalSteps } from '../state/store.ts';
+import { type Charted, chartSpan } from './charted.ts';
 import { Plot, type PlotProps, rowsOf, valueText } from './plot.tsx';
 import type { Point } from './series.ts';
-
-/** What a chart needs of the page. */
-export type Charted = Pick<PageState, 'experiment' | 'history' | 'facts' | 'pins' | 'runId' | 'playing'>;
 
 interface Props extends Pick<PlotProps, 'title' | 'series' | 'share' | 'base'> {
   readonly page: Charted;
@@ -50,7 +47,7 @@ export function LineFigure({ page, caption, headline, ...plot }: Props) {
         ) : (
           <Plot
             {...plot}
-            lastStep={totalSteps(page)}
+            lastStep={chartSpan(page)}
             edits={page.experiment.edits}
             idle={page.playing && !isOnScreen}
           />

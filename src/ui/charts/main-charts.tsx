@@ -2,22 +2,14 @@ import { memo } from 'react';
 import { CHALLENGER_COLOUR, INK, MUTED, SOLVER_COLOUR } from '../kit/colours.ts';
 import { percent } from '../kit/format.ts';
 import { usePaced } from '../kit/use-paced.ts';
+import { averagingNote, type Charted, chartedOf, chartSpan } from './charted.ts';
 import { Frontier } from './frontier.tsx';
-import { type Charted, LineFigure } from './line-figure.tsx';
-import { overlays, shownCohorts } from './overlays.ts';
-import { MOST_POINTS, measured, type Series, sampled, strideFor, thinned, wilson } from './series.ts';
+import { LineFigure } from './line-figure.tsx';
+import { overlays } from './overlays.ts';
+import { measured, type Series, sampled, thinned, wilson } from './series.ts';
 
 const MOST_ERROR_BARS = 40;
 const REDRAW_MS = 400;
-
-export function chartedOf({ experiment, history, facts, pins, runId, playing }: Charted): Charted {
-  return { experiment, history, facts, pins, runId, playing };
-}
-
-export function averagingNote({ history }: Charted): string {
-  const stride = strideFor(history.length - 1, MOST_POINTS);
-  return stride > 1 ? ` Each point is the mean of ${stride} steps.` : '';
-}
 
 const Accuracy = memo((page: Charted) => {
   const count = page.facts?.heldOutProblems;
@@ -35,7 +27,7 @@ const Accuracy = memo((page: Charted) => {
       base={points[0]?.value}
       series={[
         { label: 'this run', colour: SOLVER_COLOUR, points, ranges: 'bars' },
-        ...overlays(shownCohorts(page), 'eval/greedy'),
+        ...overlays(page, 'eval/greedy'),
       ]}
     />
   );
@@ -44,7 +36,7 @@ const Accuracy = memo((page: Charted) => {
 const Rewards = memo((page: Charted) => {
   const { history } = page;
   const line = (metric: string, label: string, colour: string, dash?: string): Series => {
-    return { label, colour, dash, points: thinned(history, metric) };
+    return { label, colour, dash, points: thinned(history, metric, chartSpan(page)) };
   };
   // With a verifier the solver's reward is its accuracy, and a second line would only hide the first.
   const isRewardTruth = history.every(

@@ -4,9 +4,9 @@ import { metricsOf } from '../../run/metrics.ts';
 import { CHALLENGER_COLOUR, INK, SOLVER_COLOUR } from '../kit/colours.ts';
 import { usePaced } from '../kit/use-paced.ts';
 import { recipeOf } from '../state/store.ts';
-import { type Charted, LineFigure } from './line-figure.tsx';
-import { averagingNote, chartedOf } from './main-charts.tsx';
-import { overlays, shownCohorts } from './overlays.ts';
+import { averagingNote, type Charted, chartedOf, chartSpan } from './charted.ts';
+import { LineFigure } from './line-figure.tsx';
+import { overlays } from './overlays.ts';
 import { valueText } from './plot.tsx';
 import { thinned } from './series.ts';
 
@@ -26,7 +26,7 @@ interface Props extends Charted, MetricInfo {
 }
 
 const MetricChart = memo(({ metric, colour, title, description, share, ...page }: Props) => {
-  const points = thinned(page.history, metric);
+  const points = thinned(page.history, metric, chartSpan(page));
   const latest = points.at(-1)?.value;
   return (
     <LineFigure
@@ -36,7 +36,7 @@ const MetricChart = memo(({ metric, colour, title, description, share, ...page }
       caption={description}
       share={share ?? false}
       base={metric.startsWith('eval/') ? page.history[0]?.metrics[metric] : undefined}
-      series={[{ label: metric, colour, points }, ...overlays(shownCohorts(page), metric)]}
+      series={[{ label: metric, colour, points }, ...overlays(page, metric)]}
     />
   );
 });
@@ -50,9 +50,9 @@ export function MoreCharts() {
   return (
     <>
       <p className="note">
-        Every metric of this run, by step.{averagingNote(page).replace('point', 'point of a training metric')}{' '}
-        There is no chart of the loss: the advantages in a group add up to zero, so it stays near zero even
-        while the model learns.
+        Every metric of this run, by step.{averagingNote(page, 'point of a training metric')} There is no
+        chart of the loss: the advantages in a group add up to zero, so it stays near zero even while the
+        model learns.
       </p>
       {SECTIONS.map((section) => {
         const own = given.filter(

@@ -1,5 +1,5 @@
 import { type Cohort, cohortsOf } from '../compare/cohorts.ts';
-import type { PageState } from '../state/store.ts';
+import { type Charted, chartSpan } from './charted.ts';
 import { acrossRuns, type Series } from './series.ts';
 
 const DASHES = ['7 3', '2 3', '10 3 2 3', '4 4', '12 4'];
@@ -10,21 +10,15 @@ export function overlayStyle(index: number): Pick<Series, 'colour' | 'dash'> {
 }
 
 /** The open run is already on the chart, so its pin shows only as one seed among others. */
-export function shownCohorts({
-  pins,
-  experiment,
-  runId,
-}: Pick<PageState, 'pins' | 'experiment' | 'runId'>): Cohort[] {
+export function shownCohorts({ pins, experiment, runId }: Charted): Cohort[] {
   return cohortsOf(pins, experiment).filter(({ ids }) => ids.some((id) => id !== runId));
 }
 
-export function overlays(cohorts: readonly Cohort[], metric: string): Series[] {
-  return cohorts
+export function overlays(page: Charted, metric: string): Series[] {
+  return shownCohorts(page)
     .map(({ label, runs }, index): Series => {
-      const points = acrossRuns(
-        runs.map(({ history }) => history),
-        metric,
-      );
+      const histories = runs.map(({ history }) => history);
+      const points = acrossRuns(histories, metric, chartSpan(page));
       return { label, points, ...overlayStyle(index), ...(runs.length > 1 ? { ranges: 'band' } : {}) };
     })
     .filter(({ points }) => points.length > 0);

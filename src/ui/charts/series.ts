@@ -1,5 +1,4 @@
 /** From a run's history to the few points that a chart draws. */
-import { at, chunks } from '../../graph/arrays.ts';
 import { mean } from '../../learn/statistics.ts';
 import type { StepRecord } from '../../run/record.ts';
 
@@ -19,6 +18,7 @@ export interface Series {
 }
 
 export const MOST_POINTS = 100;
+const LEAST_SPAN = 500;
 
 export function measured(history: readonly StepRecord[], metric: string): Point[] {
   const points: Point[] = [];
@@ -34,48 +34,50 @@ export function strideFor(count: number, most: number): number {
   return 2 ** Math.max(0, Math.ceil(Math.log2(count / most)));
 }
 
+/** The steps that a chart's axis covers: all of a short run, and of a long one a span that doubles as it fills. */
+export function spanOf(done: number, total: number): number {
+  return Math.max(1, Math.min(total, LEAST_SPAN * strideFor(done, LEAST_SPAN)));
+}
+
 /** Some of the points as they are, always with the first and the last. */
 export function sampled(points: readonly Point[], most = MOST_POINTS): Point[] {
   const stride = strideFor(points.length, most);
   return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
 }
 
-/** The mean of each few points, at the last of their steps. Picking among noisy points would hide or invent spikes. */
-export function averaged(points: readonly Point[]): Point[] {
-  return chunks(points, strideFor(points.length, MOST_POINTS)).map((some) => ({
-    step: at(some, -1).step,
-    value: mean(some.map(({ value }) => value)),
-  }));
+/** The mean over each `stride` steps, at the last of them. Picking among noisy points would hide or invent spikes. */
+function averaged(points: readonly Point[], stride: number): Point[] {
+  const buckets = new Map<number, number[]>();
+  for (const { step, value } of points) collect(buckets, stride * Math.ceil(step / stride), value);
+  const last = points.at(-1)?.step ?? 0;
+  return [...buckets].map(([step, values]) => ({ step: Math.min(step, last), value: mean(values) }));
 }
 
 /** Evaluations and running totals are shown as measured; what varies from batch to batch is averaged. */
-export const isAveraged = (metric: string): boolean => !/^(eval|cost)\//.test(metric);
-
-export function thinned(history: readonly StepRecord[], metric: string): Point[] {
-  return (isAveraged(metric) ? averaged : sampled)(measured(history, metric));
+export function thinned(history: readonly StepRecord[], metric: string, span: number): Point[] {
+  const points = measured(history, metric);
+  return /^(eval|cost)\//.test(metric) ? sampled(points) : averaged(points, strideFor(span, MOST_POINTS));
 }
 
 /** The mean of several runs, and their lowest and highest, at each step that any of them has reached. */
-export function acrossRuns(histories: readonly (readonly StepRecord[])[], metric: string): Point[] {
-  const lines = histories.map((history) => measured(history, metric));
-  const stride = isAveraged(metric)
-    ? strideFor(Math.max(...lines.map(({ length }) => length)), MOST_POINTS)
-    : 1;
+export function acrossRuns(
+  histories: readonly (readonly StepRecord[])[],
+  metric: string,
+  span: number,
+): Point[] {
   const byStep = new Map<number, number[]>();
-  for (const line of lines) {
-    const buckets = new Map<number, number[]>();
-    for (const { step, value } of line) collect(buckets, stride * Math.ceil(step / stride), value);
-    for (const [step, values] of buckets) collect(byStep, step, mean(values));
+  for (const history of histories) {
+    for (const { step, value } of thinned(history, metric, span)) collect(byStep, step, value);
   }
-  const last = Math.max(...histories.map(({ length }) => length - 1));
-  const points = [...byStep].map(([step, values]): Point => {
-    return {
-      step: Math.min(step, last),
-      value: mean(values),
-      range: [Math.min(...values), Math.max(...values)],
-    };
-  });
-  return sampled(points.sort((a, b) => a.step - b.step));
+  return [...byStep]
+    .map(
+      ([step, values]): Point => ({
+        step,
+        value: mean(values),
+        range: [Math.min(...values), Math.max(...values)],
+      }),
+    )
+    .sort((a, b) => a.step - b.step);
 }
 
 function collect(lists: Map<number, number[]>, key: number, value: number): void {

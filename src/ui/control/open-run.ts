@@ -4,6 +4,7 @@ import type { SettingValues } from '../../recipes/settings.ts';
 import type { Pace } from '../../run/driver.ts';
 import type { SavedRun } from '../../run/record.ts';
 import type { RunKeeper } from '../../storage/run-keeper.ts';
+import { peakBeforeCollapse } from '../state/collapse.ts';
 import { notify, type PageState, usePage } from '../state/store.ts';
 import { writeAddress } from './address.ts';
 import { store } from './saving.ts';
@@ -45,7 +46,7 @@ export class OpenRun {
     return this.attempt(() => this.run.open());
   }
 
-  /** Until paused, or to the end, or to `lastStep`. */
+  /** Until paused, or to the end, or to `lastStep`. A collapse pauses it too, but Play goes on from there. */
   async play(lastStep?: number): Promise<void> {
     this.lastStep = lastStep;
     this.set({ held: undefined, failure: undefined });
@@ -53,8 +54,12 @@ export class OpenRun {
     if (this.isLooping) return;
     this.isLooping = true;
     this.hasBegun = true;
-    const goesOn = (): boolean =>
-      !this.isClosed && usePage.getState().playing && !this.run.finished && this.run.step !== this.lastStep;
+    const wasCollapsed = peakBeforeCollapse(this.run.history) !== undefined;
+    const goesOn = (): boolean => {
+      const { finished, step, history } = this.run;
+      if (this.isClosed || !usePage.getState().playing || finished || step === this.lastStep) return false;
+      return wasCollapsed || !peakBeforeCollapse(history);
+    };
     await this.attempt(async () => {
       await this.run.open();
       while (goesOn()) await (usePage.getState().slow ? this.slowTurn() : this.fastTurn());

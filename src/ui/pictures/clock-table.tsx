@@ -4,12 +4,14 @@ import { FACTS, type Fact, factIndex, factsAsked, factsUsed } from '../../tasks/
 import { CHALLENGER_COLOUR, INK, MUTED, masteryColour } from '../kit/colours.ts';
 import { Figure } from '../kit/figure.tsx';
 import { percent } from '../kit/format.ts';
-import type { PictureProps } from './picture.ts';
+import type { Look, PictureProps } from './picture.ts';
 
 const [CELL, EDGE] = [30, 20];
 const DIGITS = range(10);
 /** A fact is pressed if it comes up this many times as often as the average one. */
-const PRESSED = 1.6;
+const PRESSED = 1.5;
+/** Below this, a high count is only chance. */
+const LEAST_TIMES = 4;
 
 function tally(facts: readonly Fact[]): number[] {
   const counts = FACTS.map(() => 0);
@@ -18,7 +20,7 @@ function tally(facts: readonly Fact[]): number[] {
 }
 
 /** The table of sums, which fills in as the solver learns it. */
-export function ClockTable({ evaluated, recent, group }: PictureProps) {
+function ClockTable({ evaluated, recent, group }: PictureProps) {
   const asked = tally(recent.flatMap(({ problem }) => (problem === null ? [] : factsAsked(problem))));
   const used = tally(group?.attempts.flatMap(({ text }) => factsUsed(text)) ?? []);
   const [usual, most] = [mean(asked), Math.max(...asked)];
@@ -43,7 +45,7 @@ export function ClockTable({ evaluated, recent, group }: PictureProps) {
     <Figure
       title="Sums the solver knows"
       headline={evaluated && `${known} of ${cells.length}`}
-      caption="Row plus column, keeping the last digit. The empty squares are its gaps."
+      caption="Row plus column, last digit only. Blank squares are gaps."
       keys={[
         { label: 'chance of being right', colour: masteryColour(1), mark: 'fill' },
         { label: 'asked often', colour: CHALLENGER_COLOUR, mark: 'dot' },
@@ -83,7 +85,7 @@ export function ClockTable({ evaluated, recent, group }: PictureProps) {
                 {sum}
               </text>
             )}
-            {times > 1 && times >= PRESSED * usual && (
+            {times >= LEAST_TIMES && times >= PRESSED * usual && (
               <circle className="pressure" cx={CELL - 7.5} cy={7.5} r={5.5 * Math.sqrt(times / most)} />
             )}
           </g>
@@ -92,3 +94,9 @@ export function ClockTable({ evaluated, recent, group }: PictureProps) {
     </Figure>
   );
 }
+
+export const CLOCK_LOOK: Look = {
+  Picture: ClockTable,
+  replyGuide: 'Each part of a reply adds one digit, then gives the last digit of the total so far.',
+  startsPhrase: (token) => token.startsWith('+'),
+};

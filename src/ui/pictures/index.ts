@@ -1,9 +1,13 @@
-import type { ComponentType } from 'react';
-import { ClockTable } from './clock-table.tsx';
-import type { PictureProps } from './picture.ts';
+import { CLOCK_LOOK } from './clock-table.tsx';
+import { LevelBars } from './level-bars.tsx';
+import type { Look } from './picture.ts';
 
-/** By task id. A task that is not here gets its accuracy by level. */
-export const PICTURES: Readonly<Record<string, ComponentType<PictureProps>>> = {
-  clock: ClockTable,
-  'clock-free': ClockTable,
+/** By task id. */
+const LOOKS: Readonly<Record<string, Look>> = {
+  clock: CLOCK_LOOK,
+  'clock-free': CLOCK_LOOK,
 };
+
+const PLAIN: Look = { Picture: LevelBars };
+
+export const lookOf = (taskId: string): Look => LOOKS[taskId] ?? PLAIN;

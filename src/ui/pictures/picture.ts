@@ -1,4 +1,6 @@
+import type { ComponentType } from 'react';
 import type { Group } from '../../recipes/trace.ts';
+import type { Judged } from '../../run/evaluation.ts';
 import type { StepRecord } from '../../run/record.ts';
 import type { Task } from '../../tasks/task.ts';
 
@@ -7,8 +9,26 @@ export interface PictureProps {
   readonly task: Task;
   /** The latest evaluated step, with its `probes` and `accuracyByLevel`. Undefined while the run loads. */
   readonly evaluated: StepRecord | undefined;
-  /** The groups of the step in the arena, and of a few steps before it. */
+  /** The groups of the step in the arena, and of up to 29 steps before it. */
   readonly recent: readonly Group[];
   /** The group that the solver's column shows. */
   readonly group: Group | undefined;
+}
+
+/** How a task appears on the page. */
+export interface Look {
+  readonly Picture: ComponentType<PictureProps>;
+  /** A sentence on how to read a reply. */
+  readonly replyGuide?: string;
+  /** Whether a token of a reply should be set apart from the one before it. */
+  startsPhrase?(this: void, token: string): boolean;
+}
+
+/** A way to make a problem without typing it, shown in "Ask the model". */
+export interface EditorProps {
+  /** What is in the text box, which may not be a valid problem. */
+  readonly typed: string;
+  /** The base's and the solver's replies to the last question, if any. */
+  readonly answers: readonly Judged[];
+  onChange(this: void, typed: string): void;
 }

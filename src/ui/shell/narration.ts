@@ -6,6 +6,7 @@ import type { Settings } from '../../run/schema.ts';
 import { rewardIn, rightCount } from '../arena/groups.ts';
 import { measured } from '../charts/series.ts';
 import { counted, fixed, percent } from '../kit/format.ts';
+import { peakBeforeCollapse } from '../state/collapse.ts';
 
 export interface Narration {
   readonly text: string;
@@ -60,10 +61,10 @@ export function narrateRun(
       text: `The base model gets ${from} of the held-out problems right.${isFinished ? '' : ' Press Play, and watch it teach itself the rest.'}`,
     };
 
-  const best = evaluations.reduce((a, b) => (b.value > a.value ? b : a));
-  if (latest.value < best.value - 0.15 && latest.value < base.value) {
-    const text = `Accuracy has collapsed from ${percent(best.value)} to ${to}. The usual cause is a learning rate that is too high, or too weak a pull to the base.`;
-    return { text, isWarning: true, goodStep: best.step };
+  const peak = peakBeforeCollapse(history);
+  if (peak) {
+    const text = `Accuracy has collapsed from ${percent(peak.value)} to ${to}. The usual cause is a learning rate that is too high, or too weak a pull to the base.`;
+    return { text, isWarning: true, goodStep: peak.step };
   }
   const warning = trouble(history, latest.value);
   if (warning) return { text: isFinished ? `Finished at ${to}. ${warning}` : warning, isWarning: true };

@@ -1,0 +1,19 @@
+import { type PageState, stepOf, totalSteps } from '../state/store.ts';
+import { MOST_POINTS, spanOf, strideFor } from './series.ts';
+
+/** What a chart needs of the page, and so all that makes it draw again. */
+export type Charted = Pick<PageState, 'experiment' | 'history' | 'facts' | 'pins' | 'runId' | 'playing'>;
+
+export function chartedOf({ experiment, history, facts, pins, runId, playing }: Charted): Charted {
+  return { experiment, history, facts, pins, runId, playing };
+}
+
+/** The last step on the axis, with room for the pinned runs. */
+export function chartSpan(page: Charted): number {
+  return Math.max(spanOf(stepOf(page), totalSteps(page)), ...page.pins.map(stepOf));
+}
+
+export function averagingNote(page: Charted, point = 'point'): string {
+  const stride = strideFor(chartSpan(page), MOST_POINTS);
+  return stride > 1 ? ` Each ${point} is the mean of ${stride} steps.` : '';
+}
