@@ -19,8 +19,17 @@ export function trainingProblem(task: OpenTask, level: number, random: Random): 
   throw new Error(`Level ${level} of ${task.id} has no problem outside the held-out split`);
 }
 
+/** Finding a set takes thousands of draws, and every run of a task needs the same one. */
+const found = new WeakMap<OpenTask, readonly string[]>();
+
 /** Distinct held-out problems, as evenly spread over the levels as the small levels allow. */
 export function evaluationSet(task: OpenTask): string[] {
+  const problems = found.get(task) ?? drawHeldOut(task);
+  found.set(task, problems);
+  return [...problems];
+}
+
+function drawHeldOut(task: OpenTask): string[] {
   const problems = new Set<string>();
   const random = new Random('evaluation');
   const addOne = (level: number): boolean => {

@@ -23,7 +23,7 @@ describe.each(TASKS)('$id', (task) => {
     expect(new Set(heldOut).size).toBeGreaterThanOrEqual(500);
     expect(new Set(heldOut.map(task.levelOf))).toEqual(new Set(task.levels));
     expect(heldOut.filter((problem) => !isHeldOut(task, problem))).toEqual([]);
-    expect(evaluationSet(task)).toEqual(heldOut);
+    expect(evaluationSet({ ...task })).toEqual(heldOut);
   });
 
   it('never offers any form of a held-out problem for training', () => {
