@@ -62,6 +62,7 @@ export const selfPlay = verifiedRecipe({
   defaults: ({ tuned }) => ({
     steps: tuned.steps,
     ...CHALLENGER_DEFAULTS,
+    problems: tuned.problems ?? CHALLENGER_DEFAULTS.problems,
     'challenger.kl': 0.3,
     'challenger.repetition': 4,
     ...SOLVER_DEFAULTS,

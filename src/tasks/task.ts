@@ -22,7 +22,13 @@ export interface OpenTask {
   readonly stop: string;
 
   /** Settings known to work with this task's base, which recipes take as their defaults. */
-  readonly tuned: { readonly steps: number; readonly solverRate: number; readonly solverKl: number };
+  readonly tuned: {
+    readonly steps: number;
+    readonly solverRate: number;
+    readonly solverKl: number;
+    /** For self-play, where the usual batch is too small. */
+    readonly problems?: number;
+  };
 
   /** From easiest to hardest. */
   readonly levels: readonly number[];
