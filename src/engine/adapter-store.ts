@@ -1,5 +1,6 @@
 import { at } from '../graph/arrays.ts';
 import { floats } from '../graph/tensor.ts';
+import { InputError } from '../model/errors.ts';
 import type { AdapterName } from '../model/policy.ts';
 import type { Tuning } from '../model/tuning.ts';
 import type { Resident, Runtime } from './runtime.ts';
@@ -38,7 +39,8 @@ export class AdapterStore {
 
   get(name: AdapterName): Adapter {
     const adapter = name === null ? this.base : this.current.get(name);
-    if (!adapter) throw new Error(`There is no adapter named "${name}"`);
+    // A checkpoint that lacks one is the only way for a user to get here.
+    if (!adapter) throw new InputError(`There is no adapter named "${name}"`);
     return adapter;
   }
 

@@ -20,6 +20,16 @@ describe.each(EXECUTORS)('with %j', (options) => {
   beforeEach(() => rig.reset());
   afterAll(() => engine.dispose());
 
+  it.each([-1, 0.5, 1000])('refuses the token %d, which is not in the vocabulary', async (token) => {
+    const request = { prompt: [1, token], key: 0, maxTokens: 1 };
+    await expect(engine.sample(ADAPTER, [request], { stop: [], temperature: 1 })).rejects.toThrow(
+      `no token ${token}`,
+    );
+    await expect(engine.score(ADAPTER, [exchange([1], [token])], ['logp'])).rejects.toThrow(
+      `no token ${token}`,
+    );
+  });
+
   it("takes Adam's first step against the gradient, and reports the loss and the norm", async () => {
     const { vector, loss } = await engine.gradient(ADAPTER, lesson(), imitationLoss);
     const norm = Math.sqrt(dot(vector, vector));

@@ -78,7 +78,7 @@ export class Engine implements verbs.Policy {
       for (const { prompt, maxTokens } of requests) {
         if (prompt.length === 0 || maxTokens < 1)
           throw new Error('Sampling needs a prompt, and room for a token');
-        this.checkLength(prompt.length + maxTokens);
+        this.checkText([prompt], maxTokens);
       }
       const adapter = bench.adapters.get(name);
       return requests.length === 0 ? [] : executor.sample(adapter, requests, options);
@@ -196,10 +196,22 @@ export class Engine implements verbs.Policy {
   }
 
   private checkEpisode(episode: Episode): void {
-    this.checkLength(episode.reduce((total, { tokens }) => total + tokens.length, 0));
+    this.checkText(
+      episode.map(({ tokens }) => tokens),
+      0,
+    );
   }
 
-  private checkLength(tokens: number): void {
+  /** The kernels trust their inputs: a token out of range would read some other tensor. */
+  private checkText(spans: readonly (readonly number[])[], room: number): void {
+    const { vocab_size: vocabulary } = this.bench.model.config;
+    let tokens = room;
+    for (const span of spans) {
+      tokens += span.length;
+      const stray = span.find((token) => token >>> 0 !== token || token >= vocabulary);
+      if (stray !== undefined)
+        throw new RangeError(`There is no token ${stray} in a vocabulary of ${vocabulary}`);
+    }
     const most = contextLength(this.bench.model.config);
     if (tokens > most)
       throw new InputError(`The text needs ${tokens} tokens, and the model reads at most ${most}`);
