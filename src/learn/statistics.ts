@@ -26,3 +26,9 @@ export function passAtK(samples: number, correct: number, k: number): number {
   for (let rest = samples - correct + 1; rest <= samples; rest++) allWrong *= 1 - k / rest;
   return 1 - allWrong;
 }
+
+/** NaN for no values. */
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return mean(sorted.slice(Math.ceil(sorted.length / 2) - 1, Math.floor(sorted.length / 2) + 1));
+}

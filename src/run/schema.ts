@@ -49,9 +49,10 @@ const runSettings = {
     description: 'Each change is multiplied by alpha / rank.',
     fixed: true,
   }),
-  'eval.every': wholeSetting(1, MOST_STEPS, {
+  'eval.every': wholeSetting(0, MOST_STEPS, {
     title: 'Evaluate every',
-    description: 'Steps between measurements of greedy held-out accuracy. Looking never changes a run.',
+    description:
+      'Steps between measurements of greedy held-out accuracy; 0 for none. Looking never changes a run.',
   }),
   'eval.sampledEvery': wholeSetting(0, MOST_STEPS, {
     title: 'Sample the evaluation every',

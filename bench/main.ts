@@ -1,0 +1,48 @@
+import { Command } from 'commander';
+import { print, threadsFlag, wholeFlag } from '../src/cli/flags.ts';
+import { STANDARD, type Workload } from '../workers/benchmark/workload.ts';
+import { gpuCounts } from './gpu-counts.ts';
+import { largeModel } from './large-model.ts';
+import { installPeers } from './peer-runs.ts';
+import { profile, scale } from './profile.ts';
+import { compareWithPeers } from './ratios.ts';
+
+const bench = new Command('bench').description(
+  'Measures Sparring on this machine. Close other programs first.',
+);
+
+function sized(name: string, description: string, isDefault = false): Command {
+  return bench
+    .command(name, { isDefault })
+    .description(description)
+    .addOption(wholeFlag('--steps <n>', 'GRPO steps in each run', 1, 10_000).default(STANDARD.steps))
+    .addOption(wholeFlag('--problems <n>', 'problems in each step', 1, 512).default(STANDARD.problems))
+    .addOption(wholeFlag('--attempts <n>', 'attempts at each problem', 2, 64).default(STANDARD.attempts));
+}
+
+const roundsFlag = () => wholeFlag('--rounds <n>', 'runs of each contender', 1, 100).default(3);
+type Flags = Workload & { readonly rounds: number; readonly json?: boolean };
+
+sized('peers', 'our time against TRL, jax-js and the full computation', true)
+  .addOption(roundsFlag())
+  .option('--json', 'print only the ratios')
+  .action(async ({ rounds, json = false, ...workload }: Flags) =>
+    print(await compareWithPeers(workload, rounds, json)),
+  );
+sized('profile', 'time in each stage, and GFLOP/s beside a bare product').action(async (workload: Workload) =>
+  print(await profile(workload)),
+);
+sized('scale', 'time and memory at ten times the batch, and ten times the parameters')
+  .addOption(roundsFlag())
+  .action(async ({ rounds, ...workload }: Flags) => print(await scale(workload, rounds)));
+sized('gpu', "a step's dispatches, submits, readbacks and bytes on WebGPU").action(
+  async (workload: Workload) => print(await gpuCounts(workload)),
+);
+bench
+  .command('large')
+  .description('sample from and update a random 135M-parameter model on wasm')
+  .addOption(threadsFlag())
+  .action(async ({ threads }: { threads: number }) => print(await largeModel(threads)));
+bench.command('setup').description('install the peers').action(installPeers);
+
+await bench.parseAsync();

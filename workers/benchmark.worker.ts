@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { BenchmarkHost } from './benchmark/benchmark-host.ts';
+
+expose(BenchmarkHost);

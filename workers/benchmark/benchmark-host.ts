@@ -1,0 +1,59 @@
+/** What the benchmark page, and through it `npm run bench`, can ask of a worker. */
+import type { Backend, Runtime } from '../../src/engine/runtime.ts';
+import { wasmRuntime } from '../../src/engine/wasm-runtime.ts';
+import { webGpuRuntime } from '../../src/engine/webgpu-runtime.ts';
+import { mapValues } from '../../src/graph/arrays.ts';
+import type { LanguageModel } from '../../src/model/model-files.ts';
+import { randomModel } from '../../src/model/weights.ts';
+import { loadModel } from '../load-model.ts';
+import { loadRuntime } from '../load-runtime.ts';
+import { dispatchesPerLayer, type Measurement, measureSteps, type Shortcuts } from './measure.ts';
+import { bareProducts } from './products.ts';
+import { TASK, type Workload } from './workload.ts';
+
+const quietly = (): void => undefined;
+
+/** Always on one thread, so that machines and peers can be compared. */
+async function open(backend: Backend): Promise<Runtime> {
+  const ort = await loadRuntime(backend, quietly);
+  ort.env.wasm.numThreads = 1;
+  return backend === 'wasm' ? wasmRuntime(ort, 1) : webGpuRuntime(ort);
+}
+
+/** A model with `times` as many layers that still behaves as the base does, since the new layers add nothing yet. */
+function deepened(model: LanguageModel, times: number): LanguageModel {
+  const config = { ...model.config, num_hidden_layers: times * model.config.num_hidden_layers };
+  const silent = mapValues(randomModel(config, 1).tensors, (tensor, name) =>
+    /o_proj|down_proj/.test(name) ? { ...tensor, data: new Float32Array(tensor.data.length) } : tensor,
+  );
+  return { ...model, config, tensors: { ...silent, ...model.tensors } };
+}
+
+export interface Request extends Workload, Shortcuts {
+  readonly backend: Backend;
+  /** Multiplies the number of layers. */
+  readonly depth?: number;
+}
+
+export class BenchmarkHost {
+  /** `site` is the address of the page. */
+  constructor(private readonly site: string) {}
+
+  async measure(request: Request, onStep?: (done: number) => void): Promise<Measurement> {
+    const base = await this.base();
+    const model = request.depth === undefined ? base : deepened(base, request.depth);
+    return measureSteps(await open(request.backend), model, request, request, onStep);
+  }
+
+  async dispatchesPerLayer(): Promise<number> {
+    return dispatchesPerLayer(() => open('webgpu'), await this.base());
+  }
+
+  async bareProducts(): ReturnType<typeof bareProducts> {
+    return bareProducts(await open('wasm'));
+  }
+
+  private base(): Promise<LanguageModel> {
+    return loadModel(TASK.base.name, this.site, quietly);
+  }
+}
