@@ -96,3 +96,8 @@ export function collectiveVote(ballots: readonly (readonly (string | null)[])[])
     tally,
   };
 }
+
+/** Whether the winner has at least `ratio` times the runner-up's votes. */
+export function isAheadBy({ tally: [winner, runnerUp] }: Vote, ratio: number): boolean {
+  return (winner?.votes ?? 0) >= ratio * (runnerUp?.votes ?? 0);
+}

@@ -14,19 +14,12 @@ import {
 import { UNIFORM_PROBLEMS } from './parts/controls.ts';
 import { chosenEstimator, pairingObjection } from './parts/objective.ts';
 import { compareAttempts, SOLVER_DEFAULTS, solve, solverSettings, trainSolver } from './parts/solver.ts';
-import { byMajority, rewardSplitVotes, unlessVote } from './parts/voting.ts';
+import { bandObjection, byMajority, rewardSplitVotes, unlessVote, voteBand } from './parts/voting.ts';
 import { labelFreeRecipe } from './recipe.ts';
-import { numberSetting, wholeSetting } from './settings.ts';
+import { wholeSetting } from './settings.ts';
 
 const filterSettings = {
-  'vote.minShare': numberSetting(0, 1, {
-    title: 'Least agreement',
-    description: "The solver skips a problem if the winning answer's share of the votes is below this.",
-  }),
-  'vote.maxShare': numberSetting(0, 1, {
-    title: 'Most agreement',
-    description: 'It also skips one whose share is above this, as too easy.',
-  }),
+  ...voteBand,
   'vote.minLead': wholeSetting(0, 64, {
     title: 'Least lead',
     description: 'It also skips one whose winner is ahead by fewer votes than this.',
@@ -75,10 +68,7 @@ export const rZero = labelFreeRecipe({
     'vote.maxShare': 1,
     'vote.minLead': 3,
   }),
-  objection: (settings) =>
-    settings['vote.minShare'] > settings['vote.maxShare']
-      ? 'vote.minShare: must not be above vote.maxShare'
-      : pairingObjection(settings, 'binary'),
+  objection: (settings) => bandObjection(settings) ?? pairingObjection(settings, 'binary'),
   state: z.null(),
   init: createPlayers,
 

@@ -79,7 +79,7 @@ interface Definition<Shape extends SettingsShape, State, Offered extends OpenTas
   /** Links leave these out, so once released they may never change. */
   defaults(task: OpenTask): ValuesOf<Shape> & { readonly steps: number };
   /** Why these settings make no sense together, naming one of them; null if they do. */
-  objection?(settings: ValuesOf<Shape>, task: OpenTask): string | null;
+  objection?(settings: NoInfer<ValuesOf<Shape>>, task: OpenTask): string | null;
   /** All that lasts between steps, besides adapters. It is stored as JSON, and checked when it is read. */
   readonly state: z.ZodType<State>;
   init(context: Context<ValuesOf<Shape>, Offered>): Promise<State>;
@@ -142,4 +142,13 @@ export function preset(
 
 export function suits(recipe: Recipe, task: OpenTask): boolean {
   return recipe.needs.every((need) => task.offers.includes(need));
+}
+
+export function arxiv(id: string, title: string): Description['paper'] {
+  return { title, url: `https://arxiv.org/abs/${id}` };
+}
+
+/** The same context with random draws of its own, for a part that runs more than once in a step. */
+export function within<Given extends Context<unknown>>(context: Given, ...scope: readonly KeyPart[]): Given {
+  return { ...context, key: (...purpose) => context.key(...scope, ...purpose) };
 }

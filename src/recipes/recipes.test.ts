@@ -2,11 +2,12 @@
 import { afterAll, describe, expect, expectTypeOf, it, vi } from 'vitest';
 import { z } from 'zod';
 import { at } from '../graph/arrays.ts';
+import { keyOf } from '../graph/random.ts';
 import { COMMON_METRICS } from '../run/metrics.ts';
 import { groupSchema } from '../run/record-schema.ts';
 import { clock } from '../tasks/clock.ts';
-import { TASKS } from '../tasks/index.ts';
-import { evaluationSet } from '../tasks/split.ts';
+import { TASKS, taskNamed } from '../tasks/index.ts';
+import { evaluationSet, isHeldOut } from '../tasks/split.ts';
 import { Rehearsal } from '../testing/recipes.ts';
 import { RECIPES, recipeNamed } from './index.ts';
 import { labelFreeRecipe, SOLVER, suits } from './recipe.ts';
@@ -14,11 +15,14 @@ import { selfPlay } from './self-play.ts';
 
 const throughJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
 
-it.each(RECIPES)('$id is registered under a plain id, and suits some task', (recipe) => {
-  expect(recipe.id).toMatch(/^[a-z0-9]+(-[a-z0-9]+)*$/);
-  expect(recipeNamed(recipe.id)).toBe(recipe);
-  expect(TASKS.some((task) => suits(recipe, task))).toBe(true);
-});
+it.each(RECIPES)(
+  '$id is registered under a plain id, and suits the task that it is measured on',
+  (recipe) => {
+    expect(recipe.id).toMatch(/^[a-z0-9]+(-[a-z0-9]+)*$/);
+    expect(recipeNamed(recipe.id)).toBe(recipe);
+    expect(suits(recipe, taskNamed(recipe.trial.task))).toBe(true);
+  },
+);
 
 describe.each(TASKS)('on $id', (task) => {
   const rehearsal = new Rehearsal(task);
@@ -58,6 +62,42 @@ describe.each(TASKS)('on $id', (task) => {
       expect(Object.values(metrics).filter((value) => !Number.isFinite(value))).toEqual([]);
     });
   });
+});
+
+describe('over several steps', () => {
+  const rehearsal = new Rehearsal(clock);
+  afterAll(() => rehearsal.engine.dispose());
+  /** Half of all problems are held out, so that a variant or a stored problem that slips through will show. */
+  const heldOutForm = clock.canonical(at(evaluationSet(clock), 0));
+  const canonical = (problem: string) => (keyOf(problem) % 2 === 0 ? heldOutForm : clock.canonical(problem));
+  const HURRIED = { 'challenger.every': 2, 'round.steps': 2, exam: 4, pairs: 1 };
+
+  it.each(RECIPES.filter((recipe) => suits(recipe, clock)))(
+    '$id keeps off held-out problems, and resumes to the bit',
+    async (recipe) => {
+      const prompt = vi.fn(clock.prompt);
+      const task = { ...clock, canonical, prompt };
+      const settings = Object.fromEntries(Object.entries(HURRIED).filter(([key]) => key in recipe.settings));
+      const play = async (reload: boolean) => {
+        const steps = await rehearsal.steps(3, recipe, { task, settings, reload });
+        await rehearsal.engine.commit();
+        const adapters = Object.values(await rehearsal.engine.save());
+        return {
+          steps,
+          bits: adapters.map(({ parameters }) => Buffer.from(parameters.buffer).toString('base64')),
+        };
+      };
+      const straight = await play(false);
+      const written = straight.steps
+        .flatMap(({ trained }) => trained.flatMap(({ texts }) => texts))
+        .filter((text) => text.startsWith(clock.challenge.prompt))
+        .flatMap((text) => clock.challenge.read(text.slice(clock.challenge.prompt.length)) ?? []);
+      const seen = [...prompt.mock.calls.flat(), ...written];
+      expect(seen).not.toEqual([]);
+      expect(seen.filter((problem) => isHeldOut(task, problem))).toEqual([]);
+      expect(JSON.stringify(await play(true)) === JSON.stringify(straight)).toBe(true);
+    },
+  );
 });
 
 it('offers a label-free recipe no verifier, in its types or at run time', async () => {

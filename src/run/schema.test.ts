@@ -1,14 +1,28 @@
 import { describe, expect, it } from 'vitest';
+import { at } from '../graph/arrays.ts';
 import { RECIPES } from '../recipes/index.ts';
 import { suits } from '../recipes/recipe.ts';
 import { TASKS } from '../tasks/index.ts';
+import type { Task } from '../tasks/task.ts';
 import { readLink } from './link.ts';
 import { fieldsOf } from './schema.ts';
 
 describe.each(RECIPES)('$id', (recipe) => {
+  const tasks = TASKS.filter((task) => suits(recipe, task));
+  const defaultsOn = (task: Task): string[] =>
+    Object.entries(readLink(`#v=1&recipe=${recipe.id}&task=${task.id}`).experiment.settings)
+      .map((pair) => pair.join('='))
+      .sort();
+
   // Links leave defaults out, so changing a released one changes what old links mean. Only add to this snapshot.
-  it.each(TASKS.filter((task) => suits(recipe, task)))('keeps its version 1 defaults on $id', (task) => {
-    expect(readLink(`#v=1&recipe=${recipe.id}&task=${task.id}`).experiment.settings).toMatchSnapshot();
+  // It holds all of them for the recipe's first task, and for each other task those that differ.
+  it.each(tasks)('keeps its version 1 defaults on $id', (task) => {
+    const first = task === tasks[0] ? [] : defaultsOn(at(tasks, 0));
+    expect(
+      defaultsOn(task)
+        .filter((pair) => !first.includes(pair))
+        .join(' '),
+    ).toMatchSnapshot();
   });
 
   it('states a range for every number', () => {

@@ -1,11 +1,14 @@
 /** Driving a recipe directly: a real model, but no evaluation, and a record of what it trained on. */
 import { loadModel } from '../cli/files.ts';
 import { Engine } from '../engine/engine.ts';
+import { at } from '../graph/arrays.ts';
 import { type KeyPart, keyOf } from '../graph/random.ts';
 import type { Episode } from '../model/episode.ts';
+import type { Example, Loss } from '../model/loss.ts';
 import type { LoadedModel } from '../model/model-files.ts';
 import type { Policy } from '../model/policy.ts';
 import { loraTuning } from '../model/tuning.ts';
+import { recipeNamed } from '../recipes/index.ts';
 import type { Recipe } from '../recipes/recipe.ts';
 import type { SettingValues } from '../recipes/settings.ts';
 import type { Group, Metrics, PhaseReport } from '../recipes/trace.ts';
@@ -16,16 +19,31 @@ import type { Task } from '../tasks/task.ts';
 import { testRuntime } from './graphs.ts';
 
 /** The text to write in place of the model's, or undefined to let it write. `index` counts a call's requests. */
-export type Script = (prompt: string, index: number) => string | undefined;
+export type Script = (prompt: string, index: number, adapter: string | null) => string | undefined;
 
 export interface Played {
   readonly reports: PhaseReport[];
   /** Those of the last phase, with the truth added. */
   readonly groups: readonly Group[];
   readonly metrics: Metrics;
-  /** For each update, its adapter and the text of each episode. */
-  readonly trained: { adapter: string; texts: string[] }[];
+  /** For each update, its adapter, the text and the inputs of each episode, and its loss without the graph. */
+  readonly trained: {
+    adapter: string;
+    texts: string[];
+    inputs: Example['inputs'][];
+    loss: Omit<Loss, 'terms'>;
+  }[];
   readonly state: unknown;
+}
+
+export interface Staging {
+  readonly settings?: SettingValues;
+  readonly script?: Script;
+  readonly task?: Task;
+  /** In place of the one that `init` gives. */
+  readonly state?: unknown;
+  /** Stores the state and the adapters before each step and reads them back, as a resumed run does. */
+  readonly reload?: boolean;
 }
 
 const SMALL_BATCH: SettingValues = { problems: 4, groupSize: 4 };
@@ -41,20 +59,19 @@ export class Rehearsal {
   }
 
   /** The first step of a fresh run, on a small batch. It commits the adapters before the step, and not after. */
-  async firstStep(
-    recipe: Recipe,
-    options: { settings?: SettingValues; script?: Script; task?: Task } = {},
-  ): Promise<Played> {
+  async firstStep(recipe: Recipe, options: Staging = {}): Promise<Played> {
+    return at(await this.steps(1, recipe, options), 0);
+  }
+
+  async steps(count: number, recipe: Recipe, options: Staging = {}): Promise<Played[]> {
     const small = Object.entries(SMALL_BATCH).filter(([key]) => key in recipe.settings);
-    const chosen = {
+    const { settings } = makeExperiment({
       recipe: recipe.id,
       task: this.task.id,
       ...Object.fromEntries(small),
       ...options.settings,
-    };
-    const { settings } = makeExperiment(chosen);
-    const trained: Played['trained'] = [];
-    const contextAt = (step: number) => ({
+    });
+    const contextAt = (step: number, trained: Played['trained']) => ({
       settings,
       step,
       steps: settings.steps,
@@ -64,17 +81,28 @@ export class Rehearsal {
       key: (...purpose: readonly KeyPart[]) => keyOf(settings.seed, step, ...purpose),
     });
     await this.engine.load({});
-    const initial = await recipe.init(contextAt(0));
-    await this.engine.commit();
+    const initial = await recipe.init(contextAt(0, []));
+    let state = options.state ?? initial;
 
-    const phases = recipe.step(deepFreeze(initial), contextAt(1));
-    const reports: PhaseReport[] = [];
-    let next = await phases.next();
-    for (; !next.done; next = await phases.next()) reports.push(next.value);
-    const groups = withTruth(this.task, reports.at(-1)?.groups ?? []);
-    const own = reports.flatMap((report) => Object.entries(report.metrics ?? {}));
-    const metrics = { ...groupMetrics(this.task, groups), ...Object.fromEntries(own) };
-    return { reports, groups, metrics, trained, state: next.value };
+    const played: Played[] = [];
+    for (let step = 1; step <= count; step++) {
+      await this.engine.commit();
+      if (options.reload) {
+        await this.engine.load(await this.engine.save());
+        state = recipe.state.parse(JSON.parse(JSON.stringify(state)));
+      }
+      const trained: Played['trained'] = [];
+      const phases = recipe.step(deepFreeze(state), contextAt(step, trained));
+      const reports: PhaseReport[] = [];
+      let next = await phases.next();
+      for (; !next.done; next = await phases.next()) reports.push(next.value);
+      state = next.value;
+      const groups = withTruth(this.task, reports.at(-1)?.groups ?? []);
+      const own = reports.flatMap((report) => Object.entries(report.metrics ?? {}));
+      const metrics = { ...groupMetrics(this.task, groups), ...Object.fromEntries(own) };
+      played.push({ reports, groups, metrics, trained, state });
+    }
+    return played;
   }
 
   private watched(trained: Played['trained'], script: Script | undefined): Policy {
@@ -86,14 +114,19 @@ export class Rehearsal {
       async sample(adapter, requests, options) {
         const completions = await engine.sample(adapter, requests, options);
         return completions.map((completion, index) => {
-          const text = script?.(tokenizer.decode(requests[index]?.prompt ?? []), index);
+          const text = script?.(tokenizer.decode(requests[index]?.prompt ?? []), index, adapter);
           if (text === undefined) return completion;
           const tokens = tokenizer.encode(text);
           return { tokens, logp: tokens.map(() => 0), entropy: tokens.map(() => 0) };
         });
       },
       update(adapter, batch, loss, optimiser) {
-        trained.push({ adapter, texts: batch.map(({ episode }) => textOf(episode)) });
+        trained.push({
+          adapter,
+          texts: batch.map(({ episode }) => textOf(episode)),
+          inputs: batch.map(({ inputs }) => inputs),
+          loss: { key: loss.key, scalars: loss.scalars },
+        });
         return engine.update(adapter, batch, loss, optimiser);
       },
     };
@@ -103,4 +136,14 @@ export class Rehearsal {
 function deepFreeze<T>(value: T): T {
   if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
+}
+
+/** A rehearsal that takes recipes by their ids. */
+export function rehearse(task: Task) {
+  const rehearsal = new Rehearsal(task);
+  return {
+    engine: rehearsal.engine,
+    play: (id: string, staging?: Staging) => rehearsal.firstStep(recipeNamed(id), staging),
+    steps: (count: number, id: string, staging?: Staging) => rehearsal.steps(count, recipeNamed(id), staging),
+  };
 }

@@ -3,7 +3,10 @@ import { Graph } from '../../graph/graph.ts';
 import { floats } from '../../graph/tensor.ts';
 import { evaluate } from '../../testing/graphs.ts';
 import { episodeOfLength, lossAndGradient, type Rows } from '../../testing/losses.ts';
+import { imitationLoss } from '../imitation-loss.ts';
 import { type Averaging, k3, policyExamples, policyLoss } from '../policy-loss.ts';
+import { replyLoss } from '../reply-loss.ts';
+import { confidence, rewardOf } from '../rewards.ts';
 import type { Checkers } from './checker.ts';
 
 interface PolicyCase {
@@ -17,13 +20,13 @@ interface PolicyCase {
   readonly dual_clip?: number;
 }
 
-async function policyResult(input: PolicyCase, averaging: Averaging) {
+async function policyResult(input: PolicyCase, averaging: Averaging, lossOf = policyLoss) {
   const rollouts = input.old_logp.map((logp, index) => ({
     episode: episodeOfLength(logp.length),
     logp,
     advantage: at(input.advantages, index),
   }));
-  const loss = policyLoss({
+  const loss = lossOf({
     clipLow: input.epsilon_low,
     clipHigh: input.epsilon_high,
     kl: input.beta ?? 0,
@@ -47,6 +50,27 @@ export const LOSSES: Checkers = {
     },
   },
   verl_dual_clip_loss: { compute: (input: PolicyCase) => policyResult(input, { over: 'tokens' }) },
+  trl_rloo_loss: { compute: (input: PolicyCase) => policyResult(input, { over: 'sequences' }, replyLoss) },
+  rlsc_loss: {
+    async compute({
+      seq_logp,
+      old_seq_logp,
+      alpha,
+    }: {
+      seq_logp: number[];
+      old_seq_logp: number[];
+      alpha: number;
+    }) {
+      const weights = old_seq_logp.map((logp) => rewardOf(confidence([logp], alpha)));
+      const examples = weights.map((weight) => ({ episode: episodeOfLength(1), inputs: { weight } }));
+      const { loss } = await lossAndGradient(
+        imitationLoss,
+        examples,
+        seq_logp.map((logp) => [logp]),
+      );
+      return { weights, loss };
+    },
+  },
   k3_kl: {
     compute({ logp, ref_logp }: { logp: number[]; ref_logp: number[] }) {
       const graph = new Graph();

@@ -109,7 +109,7 @@ export function rewardProposals(
 }
 
 export async function trainChallenger(
-  { settings, policy }: Context<ChallengerSettings>,
+  { settings, policy }: Context<Omit<ChallengerSettings, 'challenger.repetition'>>,
   groups: readonly Group[],
 ): Promise<Metrics> {
   if (settings.source !== 'challenger' || settings['challenger.frozen']) return {};

@@ -57,8 +57,10 @@ export const objectiveSettings = {
 
 type Objective = ValuesOf<typeof objectiveSettings>;
 
-/** The deviation of 0/1 rewards is about this. Advantages that are not divided by it need a KL weight that is. */
-export const USUAL_DEVIATION = 0.4;
+/** Advantages that are not divided by the rewards' deviation, about 0.4, need a KL weight as much smaller. */
+export function undividedKl(kl: number): number {
+  return Number((0.4 * kl).toPrecision(2));
+}
 
 export function chosenEstimator({ advantage }: Pick<Objective, 'advantage'>): Estimator {
   return ADVANTAGES[advantage];
@@ -79,4 +81,9 @@ export function pairingObjection({ advantage, loss }: Objective, range: RewardRa
   if (loss === 'nft' && advantage !== 'centred')
     return "loss: nft weighs replies by their group's success rate and has no use for another advantage, so set advantage to centred";
   return null;
+}
+
+/** A recipe's `objection`, if its rewards always have one range. */
+export function forRewards(range: RewardRange): (settings: Objective) => string | null {
+  return (settings) => pairingObjection(settings, range);
 }

@@ -6,8 +6,8 @@ import type { Group } from '../trace.ts';
 import type { ChallengerSettings } from './challenger.ts';
 import { byCertainty, byNovelty } from './introspection.ts';
 import { pairingObjection, type RewardRange } from './objective.ts';
-import { type SolverSettings, verify } from './solver.ts';
-import { verifySigned } from './verdicts.ts';
+import type { SolverSettings } from './solver.ts';
+import { verifyAll, verifySigned } from './verdicts.ts';
 import { byMajority } from './voting.ts';
 
 interface Reward {
@@ -19,7 +19,7 @@ interface Reward {
 }
 
 const REWARDS = {
-  verifier: { range: 'binary', score: ({ task }, groups) => groups.map((group) => verify(task, group)) },
+  verifier: { range: 'binary', score: verifyAll },
   signed: { range: 'signed', score: ({ task }, groups) => groups.map((group) => verifySigned(task, group)) },
   vote: { range: 'binary', needs: 'single-answer', score: (_, groups) => groups.map(byMajority) },
   novelty: { range: 'signed', needs: 'single-answer', score: byNovelty },

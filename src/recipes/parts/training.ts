@@ -2,6 +2,7 @@
 import type { AdamSettings } from '../../graph/adamw.ts';
 import { at } from '../../graph/arrays.ts';
 import type { Estimator } from '../../learn/advantages.ts';
+import { imitationLoss } from '../../learn/imitation-loss.ts';
 import {
   type Averaging,
   type KlKind,
@@ -11,6 +12,7 @@ import {
   withoutSilent,
 } from '../../learn/policy-loss.ts';
 import { rewardOf } from '../../learn/rewards.ts';
+import type { Episode } from '../../model/episode.ts';
 import type { Loss } from '../../model/loss.ts';
 import type { Policy, UpdateResult } from '../../model/policy.ts';
 import type { Metrics, Writing } from '../trace.ts';
@@ -79,4 +81,18 @@ export async function reinforce(
     adapter,
     await policy.update(adapter, kl > 0 ? examples : withoutSilent(examples), loss, adam(rate)),
   );
+}
+
+/** One supervised update, in which each episode counts as much as its weight. */
+export async function imitate(
+  policy: Policy,
+  adapter: string,
+  lessons: readonly { readonly episode: Episode; readonly weight: number }[],
+  rate: number,
+): Promise<Metrics> {
+  const examples = lessons.map(({ episode, weight }) => ({
+    episode,
+    inputs: { weight: weight / lessons.length },
+  }));
+  return updateMetrics(adapter, await policy.update(adapter, examples, imitationLoss, adam(rate)));
 }

@@ -3,6 +3,7 @@ import { at } from '../../graph/arrays.ts';
 import { rewardOf, type Term } from '../../learn/rewards.ts';
 import { isRight, type VerifiedTask } from '../../tasks/task.ts';
 import type { Attempt, Group, Writing } from '../trace.ts';
+import { verify } from './solver.ts';
 
 export function withTerms(
   group: Group,
@@ -54,4 +55,12 @@ export function problemsOf(groups: readonly Group[]): string[] {
 /** Keeps the solver from training on a group that it attempted, if there is a reason. */
 export function skippedIf(group: Group, reason: string | null): Group {
   return reason === null || group.attempts.length === 0 ? group : { ...group, skipped: reason };
+}
+
+export function verifyAll({ task }: { readonly task: VerifiedTask }, groups: readonly Group[]): Group[] {
+  return groups.map((group) => verify(task, group));
+}
+
+export function onlyIfMixed(group: Group): Group {
+  return skippedIf(group, isMixed(group) ? null : 'every attempt earned the same');
 }

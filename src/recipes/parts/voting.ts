@@ -4,9 +4,27 @@ import { verlGrpo } from '../../learn/advantages.ts';
 import { bleuDistances, clusterShares } from '../../learn/repetition.ts';
 import { uncertaintyReward } from '../../learn/rewards.ts';
 import { agreement, majorityVote, type Vote } from '../../learn/votes.ts';
+import { numberSetting, type ValuesOf } from '../settings.ts';
 import type { Group } from '../trace.ts';
 import { rewardProposals } from './challenger.ts';
 import { skippedIf, withRewards } from './verdicts.ts';
+
+export const voteBand = {
+  'vote.minShare': numberSetting(0, 1, {
+    title: 'Least agreement',
+    description: "The solver skips a problem if the winning answer's share of the votes is below this.",
+  }),
+  'vote.maxShare': numberSetting(0, 1, {
+    title: 'Most agreement',
+    description: 'It also skips one whose share is above this, as too easy.',
+  }),
+};
+
+export function bandObjection(settings: ValuesOf<typeof voteBand>): string | null {
+  return settings['vote.minShare'] > settings['vote.maxShare']
+    ? 'vote.minShare: must not be above vote.maxShare'
+    : null;
+}
 
 export function answersOf({ attempts }: Group): (string | null)[] {
   return attempts.map(({ answer }) => answer);

@@ -1,0 +1,68 @@
+/** Absolute Zero (arXiv 2505.03335), as its authors' code has it, on any task; `departures` has the rest. */
+import { z } from 'zod';
+import { reinforcePlusPlus } from '../../learn/advantages.ts';
+import { learnabilityAsCoded } from '../../learn/rewards.ts';
+import { bothRolesSettings, recall, rewardOwnProposals } from '../parts/both-roles.ts';
+import { propose } from '../parts/challenger.ts';
+import { UNIFORM_PROBLEMS } from '../parts/controls.ts';
+import { forRewards } from '../parts/objective.ts';
+import { createSolver, learn, pose, verifiedDefaults } from '../parts/practice.ts';
+import { problemsOf, successes, verifySigned } from '../parts/verdicts.ts';
+import { arxiv, SOLVER, verifiedRecipe } from '../recipe.ts';
+
+const MOST_STORED = 512;
+
+export const absoluteZero = verifiedRecipe({
+  id: 'absolute-zero',
+  title: 'Absolute Zero',
+  summary:
+    'One model writes problems and solves them, with no data at all. As a writer it earns most for the hardest problems that it can still sometimes solve, and pays for those that are trivial or hopeless.',
+  paper: arxiv('2505.03335', 'Absolute Zero: Reinforced Self-play Reasoning with Zero Data'),
+  departures: [
+    "Its problems are the task's, and each role has one baseline whatever their kind.",
+    'The writer is shown no stored examples.',
+    'The attempts that measure a problem are also the ones that the solver trains on.',
+    'A KL penalty keeps the writer from asking one question for ever.',
+  ],
+  family: 'challenger',
+  diagram: {
+    propose: 'The solver itself writes',
+    solve: 'Newest problems first',
+    score: 'Verifier: 1, −½ or −1',
+    update: 'REINFORCE++ for each role',
+    idea: 'propose',
+    feedback: '1 − solve rate, if it is mixed',
+  },
+  trial: { task: 'clock-free', control: UNIFORM_PROBLEMS },
+  needs: ['verifier'],
+  settings: bothRolesSettings,
+  defaults: (task) => ({
+    ...verifiedDefaults(task),
+    source: 'challenger' as const,
+    advantage: 'reinforce-pp' as const,
+    'solver.kl': Math.max(0.05, task.tuned.solverKl),
+  }),
+  objection: forRewards('signed'),
+  state: z.array(z.string()),
+
+  async init(context) {
+    await createSolver(context);
+    return [];
+  },
+
+  async *step(stored, context) {
+    const written = await propose(context, SOLVER);
+    const fresh = problemsOf(written);
+    const topUp = recall(context, stored, written.length - fresh.length);
+
+    const attempted = yield* pose(context, [...written, ...topUp]);
+    const checked = attempted.map((group) => verifySigned(context.task, group));
+    yield* learn(
+      context,
+      rewardOwnProposals(context, checked, reinforcePlusPlus, (group) => [
+        learnabilityAsCoded(group.problem !== null, successes(group).length, group.attempts.length),
+      ]),
+    );
+    return [...stored, ...fresh].slice(-MOST_STORED);
+  },
+});

@@ -1,0 +1,75 @@
+/** eva (arXiv 2411.00062), after descriptions of the paper; `departures` says what was filled in. */
+import { z } from 'zod';
+import { at, range } from '../../graph/arrays.ts';
+import { Random } from '../../graph/random.ts';
+import { uniformProblems } from '../parts/challenger.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { forRewards } from '../parts/objective.ts';
+import { BY_FINISHING } from '../parts/phrases.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { variantsOf } from '../parts/variants.ts';
+import { earned, problemsOf, verifyAll } from '../parts/verdicts.ts';
+import { arxiv, verifiedRecipe } from '../recipe.ts';
+import { numberSetting } from '../settings.ts';
+
+export const eva = verifiedRecipe({
+  id: 'eva',
+  title: 'eva',
+  summary:
+    'The gap between the best and the worst attempt shows how much a problem still has to teach. A creator picks problems by that regret and evolves them into the next batch.',
+  paper: arxiv(
+    '2411.00062',
+    'Scalable Reinforcement Post-Training Beyond Static Human Prompts: Evolving Alignment via Asymmetric Self-Play',
+  ),
+  afterDescription: true,
+  departures: [
+    BY_FINISHING,
+    'The creator is the frozen base.',
+    'The solver learns by GRPO from a verifier, not from preferences, so regret is 0 or 1.',
+  ],
+  family: 'challenger',
+  diagram: {
+    propose: 'Evolve the most informative',
+    solve: 'Several attempts',
+    score: 'A verifier checks',
+    update: 'GRPO',
+    idea: 'propose',
+    feedback: 'best reward − worst reward',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  settings: {
+    ...practiceSettings,
+    evolved: numberSetting(0, 1, {
+      title: 'Evolved share',
+      description:
+        "The share of each batch that is evolved from the last; the task's generator gives the rest.",
+    }),
+  },
+  defaults: (task) => ({ ...verifiedDefaults(task), evolved: 0.5 }),
+  objection: forRewards('binary'),
+  state: z.array(z.object({ problem: z.string(), regret: z.number().positive() })),
+
+  async init(context) {
+    await createSolver(context);
+    return [];
+  },
+
+  async *step(informative, context) {
+    const { problems, evolved } = context.settings;
+    const random = new Random(context.key('parents'));
+    const regrets = informative.map(({ regret }) => regret);
+    const parents = range(informative.length > 0 ? Math.round(evolved * problems) : 0).map(
+      () => at(informative, random.weighted(regrets)).problem,
+    );
+    const children = (await variantsOf(context, null, parents)).flat();
+    const posed = [...children, ...uniformProblems(context, problems - problemsOf(children).length)];
+
+    const groups = yield* learn(context, verifyAll(context, yield* pose(context, posed)));
+    return groups.flatMap(({ problem, attempts }) => {
+      const rewards = attempts.map(earned);
+      const regret = Math.max(...rewards) - Math.min(...rewards);
+      return problem !== null && regret > 0 ? { problem, regret } : [];
+    });
+  },
+});

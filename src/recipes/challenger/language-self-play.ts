@@ -1,0 +1,65 @@
+/** Language Self-Play (arXiv 2509.07414), after descriptions of the paper; `departures` says what was filled in. */
+import { z } from 'zod';
+import { grpo } from '../../learn/advantages.ts';
+import type { Term } from '../../learn/rewards.ts';
+import { bothRolesSettings, rewardOwnProposals } from '../parts/both-roles.ts';
+import { propose } from '../parts/challenger.ts';
+import { UNIFORM_PROBLEMS } from '../parts/controls.ts';
+import { forRewards, undividedKl } from '../parts/objective.ts';
+import { createSolver, learn, pose, verifiedDefaults } from '../parts/practice.ts';
+import { solveRate, successes, verifyAll } from '../parts/verdicts.ts';
+import { arxiv, SOLVER, verifiedRecipe } from '../recipe.ts';
+import type { Group } from '../trace.ts';
+
+export const languageSelfPlay = verifiedRecipe({
+  id: 'language-self-play',
+  title: 'Language Self-Play',
+  summary:
+    'One model plays a zero-sum game against itself: as the challenger it earns whatever it loses as the solver. A bonus for quality and a pull to the base keep it from winning with nonsense.',
+  paper: arxiv('2509.07414', 'Language Self-Play For Data-Free Training'),
+  afterDescription: true,
+  departures: [
+    'A verifier gives the rewards, not a reward model.',
+    'The base cannot judge quality, so the bonus goes to any problem that is well formed.',
+  ],
+  family: 'challenger',
+  diagram: {
+    propose: 'The solver itself writes',
+    solve: 'Several attempts',
+    score: 'A verifier checks',
+    update: 'Reward − mean, for each role',
+    idea: 'propose',
+    feedback: "minus the solver's mean reward",
+  },
+  trial: { task: 'clock-free', control: UNIFORM_PROBLEMS },
+  needs: ['verifier'],
+  settings: bothRolesSettings,
+  defaults: (task) => ({
+    ...verifiedDefaults(task),
+    source: 'challenger' as const,
+    advantage: 'centred' as const,
+    'solver.kl': undividedKl(Math.max(0.05, task.tuned.solverKl)),
+  }),
+  objection: forRewards('signed'),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const checked = verifyAll(context, yield* pose(context, await propose(context, SOLVER)));
+    yield* learn(context, rewardOwnProposals(context, checked, grpo('none'), challengerReward));
+    return state;
+  },
+});
+
+/** Nonsense scores as a problem that was always solved, less the bonus. */
+function challengerReward(group: Group): Term[] {
+  if (group.problem === null) return [{ name: 'malformed', value: -1 }];
+  return [
+    {
+      name: "the solver's loss",
+      value: 0 - solveRate(group),
+      working: `−${successes(group).length}/${group.attempts.length} solved`,
+    },
+    { name: 'well formed', value: 0.1 },
+  ];
+}

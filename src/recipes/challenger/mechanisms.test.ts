@@ -1,0 +1,172 @@
+/** Each test fails if the mechanism that defines its recipe is removed. */
+import { afterAll, describe, expect, it, vi } from 'vitest';
+import { at, need } from '../../graph/arrays.ts';
+import { total } from '../../learn/statistics.ts';
+import { clock } from '../../tasks/clock.ts';
+import { rehearse, type Staging } from '../../testing/recipes.ts';
+import {
+  advantagesOf,
+  levelOf,
+  problemOf,
+  proposalsOf,
+  proposalsTrained,
+  rewardsOf,
+  scriptOf,
+} from '../../testing/scripts.ts';
+import type { Writing } from '../trace.ts';
+
+const { engine, play, steps } = rehearse(clock);
+afterAll(() => engine.dispose());
+
+const [TRIVIAL, HARD, HOPELESS] = [problemOf(2), problemOf(3), problemOf(4)];
+const MISSES: Record<string, number[]> = { [TRIVIAL]: [0], [HARD]: [0, 1, 1, 2], [HOPELESS]: [1, 2, 3, 4] };
+/** The challenger asks one of each, and then writes nonsense. */
+const oneOfEach = scriptOf((problem) => need(MISSES, problem), [TRIVIAL, HARD, HOPELESS, null]);
+
+it('self-play pays its challenger most for the hardest problem that was solved', async () => {
+  const played = await play('self-play', { script: oneOfEach });
+  expect(advantagesOf(proposalsOf(played)).map((value) => Math.sign(value ?? 0))).toEqual([-1, 1, -1, -1]);
+  expect(proposalsTrained(played, 'challenger')).toHaveLength(4);
+});
+
+it('r-zero pays its challenger most for an evenly split vote', async () => {
+  const played = await play('r-zero', { script: oneOfEach, settings: { 'challenger.repetition': 0 } });
+  expect(rewardsOf(proposalsOf(played))).toEqual([0, 1, 0.5, 0]);
+});
+
+describe('absolute-zero', () => {
+  it('trains one model in both roles, each against its own baseline', async () => {
+    const played = await play('absolute-zero', { script: oneOfEach });
+    expect(rewardsOf(proposalsOf(played))).toEqual([-0.5, 0.75, -0.5, -1]);
+    expect(rewardsOf(at(played.groups, 1).attempts)).toEqual([1, -0.5, -0.5, -0.5]);
+    const baselines = (writings: readonly (Writing | undefined)[]) => [
+      ...new Set(writings.map((each) => each?.advantage?.baseline)),
+    ];
+    expect(baselines(proposalsOf(played))).toEqual([expect.closeTo(-2 / 13)]);
+    expect(baselines(played.groups.flatMap(({ attempts }) => attempts))).toEqual([expect.closeTo(-1.5 / 84)]);
+    expect(played.trained).toHaveLength(1);
+    expect(proposalsTrained(played, 'solver')).toHaveLength(4);
+  });
+
+  it('fills the place of a malformed problem from its store', async () => {
+    const { groups, state } = await play('absolute-zero', { script: oneOfEach, state: [HARD] });
+    expect(groups.slice(4).map(({ problem, attempts }) => [problem, attempts.length])).toEqual([[HARD, 4]]);
+    expect(state).toEqual([HARD, TRIVIAL, HARD, HOPELESS]);
+  });
+
+  it("does not train on the frozen base's problems as if they were its own", async () => {
+    const played = await play('absolute-zero', { script: oneOfEach, settings: { source: 'frozen' } });
+    expect(proposalsTrained(played, 'solver')).toEqual([]);
+  });
+});
+
+it('sqlm pays for partial agreement, and trains its writer only at its turn', async () => {
+  const played = await steps(2, 'sqlm', { script: oneOfEach, settings: { 'challenger.every': 2 } });
+  expect(rewardsOf(proposalsOf(at(played, 1)))).toEqual([0, 1, 0, 0]);
+  expect(played.map((each) => proposalsTrained(each, 'solver').length)).toEqual([0, 4]);
+});
+
+it("language-self-play pays the challenger for the solver's failures, even total ones", async () => {
+  const played = await play('language-self-play', { script: oneOfEach });
+  expect(rewardsOf(proposalsOf(played))).toEqual([-0.9, -0.15, 0.1, -1]);
+  expect(proposalsTrained(played, 'solver')).toHaveLength(4);
+});
+
+it('serl rejects lookalikes, keeps middling votes, and trains only its solving', async () => {
+  const [seed, novel, sure] = [problemOf(2), problemOf(6, 7), problemOf(5, 3)];
+  const script = scriptOf((problem) => (problem === sure ? [0] : [0, 0, 1, 2]), [seed, novel, novel, sure]);
+  const played = await play('serl', { script, state: Array(4).fill(seed) });
+  const [tooLike, tooSure] = [
+    'it is too like an earlier problem',
+    'the vote is too one-sided to teach anything',
+  ];
+  expect(played.groups.slice(0, 4).map(({ skipped }) => skipped)).toEqual([
+    tooLike,
+    undefined,
+    tooLike,
+    tooSure,
+  ]);
+  expect(played.state).toEqual([...Array<string>(4).fill(seed), novel]);
+  expect(proposalsTrained(played, 'solver')).toEqual([]);
+});
+
+/** For variants: nothing is held out, and each ends in 9 or in 9+9, in turn. */
+const nothingHeldOut = { ...clock, canonical: () => clock.canonical(TRIVIAL) };
+function varying(solver: ReturnType<typeof scriptOf>): Staging {
+  const script: typeof solver = (prompt, index, adapter) =>
+    prompt.startsWith('|+') ? `${'+9'.repeat(1 + (index % 2))}.` : solver(prompt, index, adapter);
+  return { script, task: nothingHeldOut };
+}
+
+it('svs varies only what it struggles with, and learns to write variants that are about as hard', async () => {
+  const isStruggle = (problem: string) =>
+    problem.endsWith('9+9') || (!problem.endsWith('9') && clock.levelOf(problem) > 5);
+  const staging = varying(scriptOf((problem) => (isStruggle(problem) ? [0, 1, 1, 1] : [0])));
+  const played = await play('svs', { ...staging, settings: { problems: 8, variants: 2 } });
+  const parents = played.groups
+    .slice(0, 8)
+    .flatMap(({ problem }) => (problem && isStruggle(problem) ? problem : []));
+  const variants = played.groups.slice(8);
+  expect(parents.length).toSatisfy((count: number) => count > 0 && count < 8);
+  expect(variants.map(({ problem }) => problem?.[0])).toEqual(
+    parents.flatMap((parent) => [parent[0], parent[0]]),
+  );
+  expect(rewardsOf(variants.map(({ proposal }) => proposal)).filter((_, index) => index % 2 === 1)).toEqual(
+    parents.map(() => 1),
+  );
+  expect(proposalsTrained(played, 'solver')).toHaveLength(variants.length);
+});
+
+it('eva evolves the problems whose best and worst attempts differed', async () => {
+  const staging = varying(scriptOf((problem) => (clock.levelOf(problem) > 6 ? [0, 1] : [1])));
+  const played = await steps(2, 'eva', { ...staging, settings: { problems: 12 } });
+  const heads = at(played, 0).groups.flatMap((group) =>
+    levelOf(group) > 6 ? (group.problem?.slice(0, 7) ?? []) : [],
+  );
+  const children = at(played, 1).groups.filter(({ proposal }) => proposal);
+  expect(children).toHaveLength(6);
+  for (const { problem } of children) expect(heads).toContain(problem?.slice(0, 7));
+});
+
+it("soar pays the teacher its student's gain, and promotes the best student", async () => {
+  const copy = vi.spyOn(engine, 'copy');
+  const script = scriptOf(
+    (problem, adapter) => (clock.levelOf(problem) < 6 ? [0, 1] : [adapter === 'student-1' ? 0 : 1]),
+    [TRIVIAL, HARD],
+  );
+  const played = await play('soar', { script, settings: { exam: 2 } });
+  expect(copy.mock.lastCall).toEqual(['student-1', 'solver']);
+  copy.mockRestore();
+  expect(advantagesOf(proposalsOf(played))).toEqual([-1, 1, -1, 1]);
+  const studied = played.trained.map(({ adapter, texts }) => [
+    adapter,
+    [...new Set(texts.map((text) => text.split(':')[0]))],
+  ]);
+  expect(studied.slice(0, 2)).toEqual([
+    ['student-0', [`?+${TRIVIAL}`]],
+    ['student-1', [`?+${HARD}`]],
+  ]);
+  expect(proposalsTrained(played, 'challenger')).toHaveLength(4);
+});
+
+describe('diagevo', () => {
+  it('trusts a label only if it is well ahead, and files the failures under it', async () => {
+    const script = scriptOf(
+      (problem) => (problem === HARD ? [0, 0, 0, 1, 1] : [0, 0, 0, 1, 2]),
+      [HARD, HOPELESS],
+    );
+    const { groups, state } = await play('diagevo', { script, settings: { problems: 2, groupSize: 5 } });
+    expect(groups.map(({ skipped }) => skipped)).toEqual(['the vote is too close', undefined]);
+    expect(state).toMatchObject({ first: 2, memory: [{ problem: HOPELESS, failures: 2 }] });
+  });
+
+  it('aims at a cause until it is mastered', async () => {
+    const state = { first: 1e-6, memory: [{ cause: 'a cause', failures: 8, problem: '5+6+7+8' }] };
+    const unsure = await play('diagevo', { ...varying(scriptOf(() => [0, 1])), state });
+    expect(unsure.groups.map(({ problem }) => problem?.slice(0, 5))).toEqual(Array(4).fill('5+6+9'));
+    expect(unsure.state).toMatchObject({ memory: [{ cause: 'a cause' }] });
+    expect((await play('diagevo', { ...varying(scriptOf(() => [0])), state })).state).toMatchObject({
+      memory: [],
+    });
+  });
+});

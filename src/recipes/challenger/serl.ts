@@ -1,0 +1,113 @@
+/** SeRL (arXiv 2505.20347), which here writes by finishing a stored problem; `departures` has the rest. */
+import { z } from 'zod';
+import { rougeL } from '../../learn/novelty.ts';
+import { objectionTo } from '../../learn/votes.ts';
+import { recall } from '../parts/both-roles.ts';
+import { uniformProblems } from '../parts/challenger.ts';
+import { PLAIN_VOTE } from '../parts/controls.ts';
+import { pairingObjection } from '../parts/objective.ts';
+import { STRONG_PULL } from '../parts/phrases.ts';
+import { createSolver, labelFreeDefaults, learn, pose, practiceSettings } from '../parts/practice.ts';
+import { variantsOf } from '../parts/variants.ts';
+import { problemsOf } from '../parts/verdicts.ts';
+import { bandObjection, byMajority, unlessVote, voteBand } from '../parts/voting.ts';
+import { arxiv, type Context, labelFreeRecipe, SOLVER, within } from '../recipe.ts';
+import { numberSetting, type ValuesOf } from '../settings.ts';
+import type { Group } from '../trace.ts';
+
+const SEEDS = 32;
+const MOST_STORED = 512;
+/** These problems use few symbols, so among many a new one always resembles some old one. */
+const COMPARED = 64;
+
+const settings = {
+  ...practiceSettings,
+  ...voteBand,
+  'novelty.maxOverlap': numberSetting(0, 1, {
+    title: 'Most overlap',
+    description: 'A new problem is rejected if its ROUGE-L score against a recent one is above this.',
+  }),
+};
+
+export const serl = labelFreeRecipe({
+  id: 'serl',
+  title: 'SeRL',
+  summary:
+    'From a handful of examples the model writes more problems, and throws away those too like the ones it has. It votes on the rest, and trains only where the vote is neither scattered nor sure.',
+  paper: arxiv(
+    '2505.20347',
+    'SeRL: Self-Play Reinforcement Learning for Large Language Models with Limited Data',
+  ),
+  departures: [
+    'A new problem starts as a stored one does, since the base cannot learn from examples in its prompt.',
+    'Overlap is measured against the latest 64 problems, with a higher limit; stored problems take the place of rejected ones.',
+    STRONG_PULL,
+  ],
+  family: 'challenger',
+  diagram: {
+    propose: 'Write from seeds, drop lookalikes',
+    solve: 'Several attempts',
+    score: 'Majority, if middling',
+    update: 'REINFORCE++, solver only',
+    idea: 'propose',
+    feedback: 'accepted problems join the seeds',
+  },
+  trial: { task: 'clock-free', control: PLAIN_VOTE },
+  needs: ['single-answer'],
+  settings,
+  defaults: (task) => ({
+    ...labelFreeDefaults(task),
+    advantage: 'reinforce-pp' as const,
+    'vote.minShare': 0.2,
+    'vote.maxShare': 0.8,
+    'novelty.maxOverlap': 0.85,
+  }),
+  objection: (chosen) => bandObjection(chosen) ?? pairingObjection(chosen, 'binary'),
+  state: z.array(z.string()).min(1),
+
+  async init(context) {
+    await createSolver(context);
+    return problemsOf(uniformProblems(context, SEEDS));
+  },
+
+  async *step(stored, context) {
+    const { problems, 'vote.minShare': minShare, 'vote.maxShare': maxShare } = context.settings;
+    const examples = problemsOf(recall(within(context, 'examples'), stored, problems));
+    const written = withoutLookalikes(
+      context,
+      (await variantsOf(context, SOLVER, examples, { kept: 0.25 })).flat(),
+      stored,
+    );
+    const accepted = problemsOf(written.filter(({ skipped }) => !skipped));
+
+    const attempted = yield* pose(context, [
+      ...written,
+      ...recall(context, stored, problems - accepted.length),
+    ]);
+    const groups = attempted.map((group) =>
+      unlessVote(byMajority(group), (vote) => objectionTo(vote, { minShare, maxShare, minLead: 0 })),
+    );
+    yield* learn(context, groups);
+    return [...stored, ...problemsOf(groups.filter(({ proposal, skipped }) => proposal && !skipped))].slice(
+      -MOST_STORED,
+    );
+  },
+});
+
+function withoutLookalikes(
+  context: Context<ValuesOf<typeof settings>>,
+  written: readonly Group[],
+  stored: readonly string[],
+): Group[] {
+  const tokensOf = (problem: string): number[] =>
+    context.tokenizer.encode(context.task.challenge.write(problem));
+  const known = stored.slice(-COMPARED).map(tokensOf);
+  return written.map((group) => {
+    if (group.problem === null || group.heldOut) return group;
+    const tokens = tokensOf(group.problem);
+    if (known.some((other) => rougeL(tokens, other) > context.settings['novelty.maxOverlap']))
+      return { ...group, skipped: 'it is too like an earlier problem' };
+    known.push(tokens);
+    return group;
+  });
+}

@@ -1,0 +1,54 @@
+/** Self-questioning language models (arXiv 2508.03682), in the variant that votes; `departures` has the rest. */
+import { z } from 'zod';
+import { partialAgreement } from '../../learn/rewards.ts';
+import { bothRolesSettings, rewardOwnProposals } from '../parts/both-roles.ts';
+import { propose } from '../parts/challenger.ts';
+import { PLAIN_VOTE } from '../parts/controls.ts';
+import { chosenEstimator, forRewards } from '../parts/objective.ts';
+import { STRONG_PULL } from '../parts/phrases.ts';
+import { challengerPace, createSolver, labelFreeDefaults, learn, pose } from '../parts/practice.ts';
+import { successes } from '../parts/verdicts.ts';
+import { byMajority } from '../parts/voting.ts';
+import { arxiv, labelFreeRecipe, SOLVER } from '../recipe.ts';
+import type { Group } from '../trace.ts';
+
+export const sqlm = labelFreeRecipe({
+  id: 'sqlm',
+  title: 'SQLM',
+  summary:
+    'One model asks itself questions and takes its own majority as the answer. A question earns a point if some attempts agree, but not all.',
+  paper: arxiv('2508.03682', 'Self-Questioning Language Models'),
+  departures: ["All of a step's questions form one group, and each gets 16 attempts, not 4.", STRONG_PULL],
+  family: 'challenger',
+  diagram: {
+    propose: 'The solver itself writes',
+    solve: 'Several attempts',
+    score: 'The majority labels',
+    update: 'GRPO; the writer every fifth step',
+    idea: 'propose',
+    feedback: 'some agree, but not all',
+  },
+  trial: { task: 'clock-free', control: PLAIN_VOTE },
+  needs: ['single-answer'],
+  settings: { ...bothRolesSettings, ...challengerPace },
+  defaults: (task) => ({
+    ...labelFreeDefaults(task),
+    source: 'challenger' as const,
+    advantage: 'grpo-verl' as const,
+    'challenger.every': 5,
+  }),
+  objection: forRewards('binary'),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const labelled = (yield* pose(context, await propose(context, SOLVER))).map(byMajority);
+    const isTurn = context.step % context.settings['challenger.every'] === 0;
+    const reward = (group: Group) => [partialAgreement(successes(group).length, group.attempts.length)];
+    yield* learn(
+      context,
+      isTurn ? rewardOwnProposals(context, labelled, chosenEstimator(context.settings), reward) : labelled,
+    );
+    return state;
+  },
+});

@@ -1,0 +1,95 @@
+/** EvoCoT (arXiv 2508.07809), which here finds its explanations by search; `departures` has the rest. */
+import { z } from 'zod';
+import { at } from '../../graph/arrays.ts';
+import { uniformProblems } from '../parts/challenger.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { forRewards } from '../parts/objective.ts';
+import { createSolver, learn, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { solve } from '../parts/solver.ts';
+import { attemptFrom, headOf } from '../parts/variants.ts';
+import { solveRate, successes, verifyAll } from '../parts/verdicts.ts';
+import { arxiv, SOLVER, verifiedRecipe } from '../recipe.ts';
+import { wholeSetting } from '../settings.ts';
+
+/** `stage` counts how often the problem has been set again. */
+const lessonSchema = z.object({
+  problem: z.string(),
+  explanation: z.string(),
+  stage: z.number().int().min(0),
+});
+
+export const evocot = verifiedRecipe({
+  id: 'evocot',
+  title: 'EvoCoT',
+  summary:
+    'A problem that is never solved gives no gradient, so find one good working for it and hand the solver most of that. Each time the problem comes back, more of the ending is cut off.',
+  paper: arxiv('2508.07809', 'EvoCoT: Overcoming the Exploration Bottleneck in Reinforcement Learning'),
+  departures: [
+    'The base cannot explain a given answer, so workings come from further attempts that the verifier accepts.',
+    'A working is cut by shares of its tokens, not at blank lines.',
+    'Both stages run at every step, beside GRPO on new problems.',
+  ],
+  family: 'curriculum',
+  diagram: {
+    propose: 'New and unsolved problems',
+    solve: 'Finish a shrinking hint',
+    score: 'A verifier checks',
+    update: 'GRPO',
+    idea: 'solve',
+    feedback: 'workings for what was never solved',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  metrics: {
+    'curriculum/hinted': {
+      title: 'Problems with a hint',
+      description: 'How many were set with the start of a working.',
+    },
+  },
+  settings: {
+    ...practiceSettings,
+    'hint.search': wholeSetting(1, 64, {
+      title: 'Attempts to find a working',
+      description: 'Further tries at a problem that a whole group failed.',
+    }),
+    'hint.stages': wholeSetting(1, 10, {
+      title: 'Stages of a hint',
+      description: 'How often that problem comes back, each time with a shorter hint.',
+    }),
+  },
+  defaults: (task) => ({ ...verifiedDefaults(task), 'hint.search': 8, 'hint.stages': 3 }),
+  objection: forRewards('binary'),
+  state: z.array(lessonSchema),
+
+  async init(context) {
+    await createSolver(context);
+    return [];
+  },
+
+  async *step(lessons, context) {
+    const { groupSize, problems, 'hint.stages': stages, 'hint.search': count } = context.settings;
+    const fresh = uniformProblems(context, problems);
+    const due = lessons.filter(({ stage }) => stage < stages);
+    const again = due.map(({ problem }) => ({ problem, attempts: [] }));
+    yield { phase: 'propose', groups: [...fresh, ...again] };
+
+    const starts = due.map(({ problem, explanation, stage }) => ({
+      problem,
+      head: headOf(context, explanation, (stages - stage) / (stages + 1)),
+    }));
+    const endings = await attemptFrom(context, SOLVER, starts, groupSize, 'hinted');
+    const hinted = again.map((group, index) => ({ ...group, attempts: at(endings, index) }));
+    const attempted = [...(await solve(context, fresh)), ...hinted];
+    yield { phase: 'solve', groups: attempted };
+
+    const checked = verifyAll(context, attempted);
+    const unsolved = fresh.filter((_, index) => solveRate(at(checked, index)) === 0);
+    const searched = verifyAll(context, await solve(context, unsolved, { purpose: 'search', count }));
+    const found = searched.flatMap((group) => {
+      const [{ problem }, [working]] = [group, successes(group)];
+      return problem !== null && working ? { problem, explanation: working.text, stage: 0 } : [];
+    });
+    yield* learn(context, checked, { 'curriculum/hinted': due.length });
+    return [...due.map((lesson) => ({ ...lesson, stage: lesson.stage + 1 })), ...found];
+  },
+});

@@ -1,0 +1,72 @@
+/** LADDER (arXiv 2503.00735), after its abstract; `departures` says what was filled in. */
+import { z } from 'zod';
+import { at, range } from '../../graph/arrays.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { hardProblems } from '../parts/levels.ts';
+import { forRewards } from '../parts/objective.ts';
+import { BY_FINISHING } from '../parts/phrases.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { variantsOf } from '../parts/variants.ts';
+import { problemsOf, verifyAll } from '../parts/verdicts.ts';
+import { arxiv, type Context, verifiedRecipe, within } from '../recipe.ts';
+import { wholeSetting } from '../settings.ts';
+import type { Group } from '../trace.ts';
+
+const CANDIDATES = 3;
+
+export const ladder = verifiedRecipe({
+  id: 'ladder',
+  title: 'LADDER',
+  summary:
+    'Start from a hard problem, have the model write an easier variant, then an easier variant of that. The solver trains on every rung, and climbs from those it can do.',
+  paper: arxiv('2503.00735', 'LADDER: Self-Improving LLMs Through Recursive Problem Decomposition'),
+  afterDescription: true,
+  departures: [
+    BY_FINISHING,
+    'The base writes three candidates for each rung, and the hardest one of a lower level is kept, so the tree is a chain.',
+    'It never trains on variants of the problems that it is tested on.',
+  ],
+  family: 'curriculum',
+  diagram: {
+    propose: 'Ever easier variants',
+    solve: 'Attempts at every rung',
+    score: 'A verifier checks',
+    update: 'GRPO',
+    idea: 'propose',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier', 'levels'],
+  settings: {
+    ...practiceSettings,
+    rungs: wholeSetting(1, 8, { title: 'Rungs', description: 'The most variants below each hard problem.' }),
+  },
+  defaults: (task) => ({ ...verifiedDefaults(task), problems: 8, rungs: 3 }),
+  objection: forRewards('binary'),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    let rung = hardProblems(context, context.settings.problems);
+    const posed = [...rung];
+    for (const depth of range(context.settings.rungs)) {
+      rung = await easierVariants(within(context, 'rung', depth), problemsOf(rung));
+      posed.push(...rung);
+    }
+    yield* learn(context, verifyAll(context, yield* pose(context, posed)));
+    return state;
+  },
+});
+
+/** At most one for each problem. */
+async function easierVariants(context: Context<unknown>, problems: readonly string[]): Promise<Group[]> {
+  const { levelOf } = context.task;
+  const candidates = await variantsOf(context, null, problems, { count: CANDIDATES });
+  const level = ({ problem, heldOut }: Group): number =>
+    problem === null || heldOut ? Number.POSITIVE_INFINITY : levelOf(problem);
+  return problems.flatMap((problem, index) =>
+    at(candidates, index)
+      .filter((variant) => level(variant) < levelOf(problem))
+      .sort((a, b) => level(b) - level(a))
+      .slice(0, 1),
+  );
+}

@@ -1,0 +1,70 @@
+/** SEC (arXiv 2505.14970), with the task's levels as its arms. */
+import { z } from 'zod';
+import { at, range } from '../../graph/arrays.ts';
+import { Random } from '../../graph/random.ts';
+import { armChances, armValuesAfter } from '../../learn/bandit.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { problemsAt } from '../parts/levels.ts';
+import { forRewards } from '../parts/objective.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { verifyAll } from '../parts/verdicts.ts';
+import { arxiv, verifiedRecipe } from '../recipe.ts';
+import { numberSetting } from '../settings.ts';
+
+export const sec = verifiedRecipe({
+  id: 'sec',
+  title: 'SEC',
+  summary:
+    'A bandit chooses the level of each problem, and favours levels whose advantages have lately been large. Those are the levels that the solver gets right about half the time.',
+  paper: arxiv('2505.14970', 'Self-Evolving Curriculum for LLM Reasoning'),
+  departures: [
+    "The arms are the task's levels, and a batch is an eighth of the size, so an arm is more often missed.",
+  ],
+  family: 'curriculum',
+  diagram: {
+    propose: 'A bandit picks levels',
+    solve: 'Several attempts',
+    score: 'A verifier checks',
+    update: 'GRPO',
+    idea: 'propose',
+    feedback: 'size of the advantages',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier', 'levels'],
+  settings: {
+    ...practiceSettings,
+    'bandit.rate': numberSetting(0, 1, {
+      title: 'Bandit rate',
+      description: "How far a level's value moves towards what it just showed.",
+    }),
+    'bandit.temperature': numberSetting(0.01, 100, {
+      title: 'Bandit temperature',
+      description: 'Low sticks to the best level; high draws all alike.',
+    }),
+  },
+  defaults: (task) => ({ ...verifiedDefaults(task), 'bandit.rate': 0.5, 'bandit.temperature': 0.4 }),
+  objection: forRewards('binary'),
+  state: z.array(z.number()),
+
+  async init(context) {
+    await createSolver(context);
+    return context.task.levels.map(() => 0);
+  },
+
+  async *step(values, context) {
+    const { task, settings } = context;
+    const chances = armChances(values, settings['bandit.temperature']);
+    const random = new Random(context.key('bandit'));
+    const arms = range(settings.problems).map(() => random.weighted(chances));
+    const posed = problemsAt(
+      context,
+      arms.map((arm) => at(task.levels, arm)),
+    );
+
+    const groups = yield* learn(context, verifyAll(context, yield* pose(context, posed)));
+    const pulls = arms.flatMap((arm, index) =>
+      at(groups, index).attempts.map(({ advantage }) => ({ arm, advantage: advantage?.value ?? 0 })),
+    );
+    return armValuesAfter(values, pulls, settings['bandit.rate']);
+  },
+});

@@ -1,0 +1,62 @@
+/** SELF (arXiv 2510.02230), as its authors' script has it. */
+import { z } from 'zod';
+import { at } from '../../graph/arrays.ts';
+import { uniformProblems } from '../parts/challenger.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { forRewards } from '../parts/objective.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { solve } from '../parts/solver.ts';
+import { solveRate, verifyAll } from '../parts/verdicts.ts';
+import { arxiv, verifiedRecipe } from '../recipe.ts';
+
+export const self = verifiedRecipe({
+  id: 'self',
+  title: 'SELF',
+  summary:
+    'Problems that the solver already gets right crowd out the rest, and narrow what it can reach. So answer each once, greedily, and train only on those that came out wrong.',
+  paper: arxiv(
+    '2510.02230',
+    'The Reasoning Boundary Paradox: How Reinforcement Learning Constrains Language Models',
+  ),
+  departures: [
+    'It draws twice the usual number of problems, since most are soon dropped.',
+    "Where the task needs a KL penalty it is the usual one, not the paper's forward KL.",
+  ],
+  family: 'curriculum',
+  diagram: {
+    propose: 'Drop what greedy solves',
+    solve: 'Several attempts',
+    score: 'A verifier checks',
+    update: 'GRPO',
+    idea: 'propose',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  metrics: {
+    'curriculum/kept': {
+      title: 'Problems kept',
+      description: "The share of the step's problems whose greedy answer was wrong.",
+      share: true,
+    },
+  },
+  settings: practiceSettings,
+  defaults: (task) => ({ ...verifiedDefaults(task), problems: 64, advantage: 'grpo-verl' as const }),
+  objection: forRewards('binary'),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const drawn = uniformProblems(context, context.settings.problems);
+    const greedy = verifyAll(
+      context,
+      await solve(context, drawn, { purpose: 'greedy', count: 1, temperature: 0 }),
+    );
+    const unsolved = drawn.filter((_, index) => solveRate(at(greedy, index)) === 0);
+
+    const attempted = yield* pose(context, unsolved);
+    yield* learn(context, verifyAll(context, attempted), {
+      'curriculum/kept': unsolved.length / drawn.length,
+    });
+    return state;
+  },
+});

@@ -1,0 +1,124 @@
+/** ETTRL (arXiv 2508.11356), after summaries of the paper; `departures` says what was filled in. */
+import { z } from 'zod';
+import { at, range } from '../../graph/arrays.ts';
+import { mean } from '../../learn/statistics.ts';
+import { exchange } from '../../model/episode.ts';
+import { uniformProblems } from '../parts/challenger.ts';
+import { PLAIN_VOTE } from '../parts/controls.ts';
+import { pairingObjection } from '../parts/objective.ts';
+import { FROM_GENERATOR, STRONG_PULL } from '../parts/phrases.ts';
+import { compared, conclude, createSolver, labelFreeDefaults, practiceSettings } from '../parts/practice.ts';
+import { solve, trainSolver } from '../parts/solver.ts';
+import { attemptFrom } from '../parts/variants.ts';
+import { byMajority } from '../parts/voting.ts';
+import { arxiv, type Context, labelFreeRecipe, SOLVER } from '../recipe.ts';
+import { type ValuesOf, wholeSetting } from '../settings.ts';
+import type { Group } from '../trace.ts';
+
+const settings = {
+  ...practiceSettings,
+  groupSize: wholeSetting(1, 16, {
+    title: 'Trees for each problem',
+    description: 'Each begins as one whole attempt.',
+  }),
+  'tree.forks': wholeSetting(1, 4, {
+    title: 'Forks in a tree',
+    description: 'An attempt forks at this many of its least certain tokens.',
+  }),
+  'tree.branches': wholeSetting(1, 4, {
+    title: 'Branches at a fork',
+    description: 'Each is finished afresh, and votes.',
+  }),
+};
+
+export const ettrl = labelFreeRecipe({
+  id: 'ettrl',
+  title: 'ETTRL',
+  summary:
+    'Get more votes for fewer tokens by forking each attempt where the solver was least sure. Attempts that were unsure throughout then count for less.',
+  paper: arxiv(
+    '2508.11356',
+    'ETTRL: Balancing Exploration and Exploitation in LLM Test-Time Reinforcement Learning Via Entropy Mechanism',
+  ),
+  afterDescription: true,
+  departures: [
+    'It uses the tree and the reweighting together, and never sees the problems that it is tested on.',
+    'The weight of an unsure attempt stops at a tenth, so that its advantage cannot change sign.',
+    STRONG_PULL,
+  ],
+  family: 'label-free',
+  diagram: {
+    propose: FROM_GENERATOR.propose,
+    solve: 'Fork where unsure',
+    score: 'The leaves vote',
+    update: 'GRPO, weighted by entropy',
+    idea: 'solve',
+  },
+  trial: { task: 'clock-free', control: PLAIN_VOTE },
+  needs: ['single-answer'],
+  settings,
+  defaults: (task) => ({
+    ...labelFreeDefaults(task),
+    advantage: 'grpo-verl' as const,
+    groupSize: 3,
+    'tree.forks': 3,
+    'tree.branches': 2,
+  }),
+  objection: (chosen) => pairingObjection(chosen, 'positive'),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const posed = uniformProblems(context, context.settings.problems);
+    yield { phase: 'propose', groups: posed };
+
+    const trees = await fork(context, await solve(context, posed));
+    yield { phase: 'solve', groups: trees };
+
+    const groups = compared(context, trees.map(byMajority)).map(weighByEntropy);
+    yield* conclude(groups, () => trainSolver(context, groups));
+    return state;
+  },
+});
+
+/** Adds to each group the branches of its attempts. A branch is a whole reply, which begins as its trunk does. */
+async function fork(context: Context<ValuesOf<typeof settings>>, groups: readonly Group[]): Promise<Group[]> {
+  const { tokenizer } = context;
+  const forks = groups.flatMap(({ problem, attempts }, row) =>
+    attempts.flatMap((trunk) =>
+      range(trunk.entropy.length)
+        .sort((a, b) => at(trunk.entropy, b) - at(trunk.entropy, a))
+        .slice(0, context.settings['tree.forks'])
+        .map((cut) => {
+          const tokens = at(trunk.episode, 1).tokens.slice(0, cut);
+          return { row, trunk, tokens, problem: problem ?? '', head: tokenizer.decode(tokens) };
+        }),
+    ),
+  );
+  const endings = await attemptFrom(context, SOLVER, forks, context.settings['tree.branches'], 'branch');
+  const branches = forks.map(({ trunk, tokens, head }, index) =>
+    at(endings, index).map((ending) => ({
+      episode: exchange(at(trunk.episode, 0).tokens, [...tokens, ...at(ending.episode, 1).tokens]),
+      text: head + ending.text,
+      logp: [...trunk.logp.slice(0, tokens.length), ...ending.logp],
+      entropy: [...trunk.entropy.slice(0, tokens.length), ...ending.entropy],
+      answer: ending.answer,
+    })),
+  );
+  return groups.map((group, row) => ({
+    ...group,
+    attempts: [...group.attempts, ...branches.filter((_, index) => at(forks, index).row === row).flat()],
+  }));
+}
+
+/** Multiplies each advantage by 2 − its attempt's entropy / the group's. */
+function weighByEntropy(group: Group): Group {
+  const usual = mean(group.attempts.map(({ entropy }) => mean(entropy)));
+  const attempts = group.attempts.map((each) => {
+    if (!each.advantage || usual === 0) return each;
+    const weight = Math.max(0.1, 2 - mean(each.entropy) / usual);
+    const { value, baseline, scale } = each.advantage;
+    return { ...each, advantage: { value: value * weight, baseline, scale: scale / weight } };
+  });
+  return { ...group, attempts };
+}

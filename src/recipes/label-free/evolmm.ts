@@ -1,0 +1,137 @@
+/** EvoLMM's continuous rewards (arXiv 2511.16672), without its images; `departures` has the rest. */
+import { z } from 'zod';
+import { portableExp, portableLog } from '../../graph/portable-math.ts';
+import { against, movedBaseline } from '../../learn/advantages.ts';
+import { entropyBand } from '../../learn/rewards.ts';
+import { majorityVote, ownShares, voteEntropy } from '../../learn/votes.ts';
+import {
+  CHALLENGER,
+  challengerSettings,
+  createPlayers,
+  propose,
+  rewardProposals,
+} from '../parts/challenger.ts';
+import { R_ZERO } from '../parts/controls.ts';
+import { challengerPace, pose, practiceSettings } from '../parts/practice.ts';
+import { compareAttempts, solverRate } from '../parts/solver.ts';
+import { reinforce } from '../parts/training.ts';
+import { earned, withRewards } from '../parts/verdicts.ts';
+import { answersOf } from '../parts/voting.ts';
+import { arxiv, type Context, labelFreeRecipe, SOLVER } from '../recipe.ts';
+import { numberSetting, type ValuesOf } from '../settings.ts';
+import type { Group, Metrics, Writing } from '../trace.ts';
+
+const SOFTNESS = 0.7;
+const [BEST_ENTROPY, ENTROPY_WIDTH] = [0.9, 0.35];
+const BASELINE_DECAY = 0.9;
+
+/** What each role remembers: its usual reward, and the weight of its KL penalty. */
+const roleSchema = z.object({ baseline: z.number(), kl: z.number().min(0) });
+type Role = z.infer<typeof roleSchema>;
+
+const settings = {
+  source: challengerSettings.source,
+  problems: practiceSettings.problems,
+  groupSize: practiceSettings.groupSize,
+  'solver.lr': practiceSettings['solver.lr'],
+  'solver.schedule': practiceSettings['solver.schedule'],
+  'challenger.lr': challengerSettings['challenger.lr'],
+  ...challengerPace,
+  'kl.target': numberSetting(0.001, 10, {
+    title: 'Distance to keep from the base',
+    description:
+      "Each player's KL weight rises while it is further than this, in nats a token, and falls otherwise.",
+  }),
+};
+
+export const evolmm = labelFreeRecipe({
+  id: 'evolmm',
+  title: 'EvoLMM',
+  summary:
+    'Replace all-or-nothing votes with smooth rewards: an attempt earns more the more others agree with it. The challenger earns most when the answers are somewhat scattered.',
+  paper: arxiv('2511.16672', 'EvoLMM: Self-Evolving Large Multimodal Models with Continuous Rewards'),
+  departures: [
+    'There are no images, and no penalty for words before the answer, since the working is required.',
+    'Each step has a batch of problems, and the baselines move once a step.',
+    'The KL weight starts higher, is bounded, and aims at a larger distance.',
+  ],
+  family: 'label-free',
+  diagram: {
+    propose: 'A challenger writes',
+    solve: 'Five attempts',
+    score: "Its answer's share of the votes",
+    update: 'REINFORCE, moving baseline',
+    idea: 'score',
+    feedback: 'entropy of the answers',
+  },
+  trial: { task: 'clock-free', control: R_ZERO },
+  needs: ['single-answer'],
+  settings,
+  defaults: ({ tuned }) => ({
+    steps: 200,
+    source: 'challenger' as const,
+    problems: 48,
+    groupSize: 5,
+    'solver.lr': tuned.solverRate,
+    'solver.schedule': 'decay' as const,
+    'challenger.lr': 2e-3,
+    'challenger.every': 5,
+    'kl.target': 0.1,
+  }),
+  state: z.object({ solver: roleSchema, challenger: roleSchema }),
+
+  async init(context) {
+    await createPlayers(context);
+    return { solver: { baseline: 0, kl: 0.02 }, challenger: { baseline: 0, kl: 0.02 } };
+  },
+
+  async *step(state, context) {
+    const attempted = yield* pose(context, await propose(context));
+    const marked = compareAttempts(attempted.map(bySoftAgreement), against(state.solver.baseline));
+    const groups = rewardProposals(marked, against(state.challenger.baseline), ({ vote }) => [
+      vote?.label
+        ? entropyBand(voteEntropy(vote), BEST_ENTROPY, ENTROPY_WIDTH)
+        : { name: 'no answer', value: 0 },
+    ]);
+    yield { phase: 'score', groups };
+
+    const { source, 'challenger.every': every, 'challenger.lr': challengerRate } = context.settings;
+    const isTurn = source === 'challenger' && context.step % every === 0;
+    const attempts = groups.flatMap((group) => group.attempts);
+    const proposals = isTurn ? groups.flatMap(({ proposal }) => proposal ?? []) : [];
+    const solver = await train(context, SOLVER, state.solver, attempts, solverRate(context));
+    const challenger = await train(context, CHALLENGER, state.challenger, proposals, challengerRate);
+    yield { phase: 'update', groups, metrics: { ...solver.metrics, ...challenger.metrics } };
+    return { solver: solver.role, challenger: challenger.role };
+  },
+});
+
+function bySoftAgreement(group: Group): Group {
+  if (group.attempts.length === 0) return group;
+  const vote = majorityVote(answersOf(group));
+  const rewards = ownShares(answersOf(group), vote).map((share) =>
+    portableExp(SOFTNESS * portableLog(share)),
+  );
+  return { ...withRewards(group, 'soft agreement', rewards), vote };
+}
+
+async function train(
+  { policy, settings: { 'kl.target': target } }: Context<ValuesOf<typeof settings>>,
+  adapter: string,
+  { baseline, kl }: Role,
+  writings: readonly Writing[],
+  rate: number,
+): Promise<{ role: Role; metrics: Metrics }> {
+  const metrics = await reinforce(policy, adapter, writings, {
+    rate,
+    kl,
+    klKind: 'exact',
+    averaging: { over: 'sequences' },
+  });
+  const excess = ((metrics[`${adapter}/kl`] ?? target) - target) / target;
+  const role = {
+    baseline: movedBaseline(baseline, writings.filter(({ terms }) => terms).map(earned), BASELINE_DECAY),
+    kl: Math.min(10, Math.max(1e-4, kl * portableExp(0.1 * excess))),
+  };
+  return { role, metrics };
+}

@@ -1,0 +1,73 @@
+/** RLSC (arXiv 2506.06395), after a summary of the paper; `departures` says what was filled in. */
+import { z } from 'zod';
+import { against } from '../../learn/advantages.ts';
+import { confidence } from '../../learn/rewards.ts';
+import { uniformProblems } from '../parts/challenger.ts';
+import { PLAIN_VOTE } from '../parts/controls.ts';
+import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { conclude, createSolver, pose, practiceSettings } from '../parts/practice.ts';
+import { compareAttempts, solverRate } from '../parts/solver.ts';
+import { imitate } from '../parts/training.ts';
+import { earned, withTerms } from '../parts/verdicts.ts';
+import { arxiv, labelFreeRecipe, SOLVER } from '../recipe.ts';
+import { numberSetting } from '../settings.ts';
+
+export const rlsc = labelFreeRecipe({
+  id: 'rlsc',
+  title: 'RLSC',
+  summary:
+    'Imitate your own replies, each as much as it was likely. That raises the chance that two samples agree, with no vote, baseline or verifier.',
+  paper: arxiv('2506.06395', 'Confidence Is All You Need: Few-Shot RL Fine-Tuning of Language Models'),
+  afterDescription: true,
+  departures: [
+    'The copy that samples is renewed at every step, and the run is longer than 20 steps.',
+    "A reply's probability is taken at the sampling temperature, and is not adjusted for its length.",
+  ],
+  family: 'label-free',
+  diagram: {
+    propose: FROM_GENERATOR.propose,
+    solve: 'Cool attempts',
+    score: 'Its own probability',
+    update: 'Weighted imitation',
+    idea: 'update',
+  },
+  trial: { task: 'clock-free', control: PLAIN_VOTE },
+  needs: [],
+  settings: {
+    problems: practiceSettings.problems,
+    groupSize: practiceSettings.groupSize,
+    'solver.lr': practiceSettings['solver.lr'],
+    'solver.schedule': practiceSettings['solver.schedule'],
+    temperature: numberSetting(0.1, 2, {
+      title: 'Temperature',
+      description: 'Below 1, attempts keep closer to the likeliest reply.',
+    }),
+    smoothing: numberSetting(0, 1, {
+      title: 'Smoothing',
+      description: 'The weight that even the least likely reply gets.',
+    }),
+  },
+  defaults: ({ tuned }) => ({
+    steps: 100,
+    problems: 16,
+    groupSize: 16,
+    'solver.lr': tuned.solverRate / 4,
+    'solver.schedule': 'decay' as const,
+    temperature: 0.5,
+    smoothing: 0.1,
+  }),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const { temperature, smoothing, problems } = context.settings;
+    const attempted = yield* pose(context, uniformProblems(context, problems), { temperature });
+    const weighed = attempted.map((group) => withTerms(group, ({ logp }) => confidence(logp, smoothing)));
+    const groups = compareAttempts(weighed, against(0));
+    const lessons = groups.flatMap(({ attempts }) =>
+      attempts.map((each) => ({ episode: each.episode, weight: earned(each) })),
+    );
+    yield* conclude(groups, () => imitate(context.policy, SOLVER, lessons, solverRate(context)));
+    return state;
+  },
+});

@@ -1,0 +1,37 @@
+/** TTRL (arXiv 2504.16084), on training problems and not the test itself; `departures` has the rest. */
+import { z } from 'zod';
+import { UNTRAINED } from '../parts/controls.ts';
+import { forRewards } from '../parts/objective.ts';
+import { FROM_GENERATOR, STRONG_PULL } from '../parts/phrases.ts';
+import { createSolver, labelFreeDefaults, learn, pose, practiceSettings } from '../parts/practice.ts';
+import { byMajority } from '../parts/voting.ts';
+import { arxiv, labelFreeRecipe } from '../recipe.ts';
+
+export const ttrl = labelFreeRecipe({
+  id: 'ttrl',
+  title: 'TTRL',
+  summary:
+    'With no answers to check against, take the commonest of many attempts as the answer and reward those that match it. It works while a vote is more often right than one attempt.',
+  paper: arxiv('2504.16084', 'TTRL: Test-Time Reinforcement Learning'),
+  departures: [
+    'It never sees the problems that it is tested on.',
+    'Sixteen attempts vote and all are trained on, not 64 and 32.',
+    'Missing answers vote, but earn nothing when they win.',
+    STRONG_PULL,
+  ],
+  family: 'label-free',
+  diagram: { ...FROM_GENERATOR, score: 'The majority labels', update: 'GRPO', idea: 'score' },
+  trial: { task: 'clock-free', control: UNTRAINED },
+  needs: ['single-answer'],
+  settings: practiceSettings,
+  defaults: (task) => ({ ...labelFreeDefaults(task), advantage: 'grpo-verl' as const }),
+  objection: forRewards('binary'),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const attempted = yield* pose(context);
+    yield* learn(context, attempted.map(byMajority));
+    return state;
+  },
+});

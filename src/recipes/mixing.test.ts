@@ -1,0 +1,46 @@
+import { afterAll, expect, it } from 'vitest';
+import { at, need } from '../graph/arrays.ts';
+import { readLink, writeLink } from '../run/link.ts';
+import { fieldsOf } from '../run/schema.ts';
+import { clock } from '../tasks/clock.ts';
+import { rehearse } from '../testing/recipes.ts';
+import { selfPlay } from './self-play.ts';
+
+const { engine, play } = rehearse(clock);
+afterAll(() => engine.dispose());
+
+it.each([
+  ['reward=signed&advantage=maxrl', /^advantage: maxrl .* can be negative/],
+  ['reward=novelty&advantage=maxrl', /^advantage: maxrl .* can be negative/],
+  ['recipe=absolute-zero&advantage=maxrl', /^advantage: maxrl .* can be negative/],
+  ['recipe=maxrl&at.5.reward=signed', /^advantage: maxrl .* can be negative/],
+  ['recipe=nft&reward=certainty', /^loss: nft .* not 0 or 1/],
+  ['loss=nft', /^loss: nft .* set advantage to centred/],
+  ['reward=certainty', /^reward: certainty .* nothing to aim for/],
+  ['recipe=ttrl&reward=verifier', /"reward" is not a setting of ttrl/],
+])('refuses %s, with the reason', (pairs, reason) => {
+  expect(() => readLink(`#v=1&${pairs}`)).toThrow(reason);
+});
+
+it('refuses a vote where right answers need not agree', () => {
+  const { settings } = readLink('#v=1&reward=vote').experiment;
+  expect(selfPlay.objection(settings, clock)).toBeNull();
+  expect(selfPlay.objection(settings, { ...clock, offers: ['verifier'] })).toMatch(/^reward: vote needs/);
+});
+
+it('keeps a mix in its link', () => {
+  const link = '#v=1&recipe=self-play&task=clock&source=frozen&advantage=rloo&loss=budget&reward=vote';
+  expect(writeLink(readLink(link).experiment)).toBe(link);
+});
+
+it.each(['source', 'reward', 'advantage', 'loss'])('gives each %s an update of its own', async (part) => {
+  const options = need(fieldsOf(selfPlay), part).enum ?? [];
+  const updates = new Set<string>();
+  for (const option of options) {
+    const settings = { source: 'uniform', advantage: 'centred', problems: 6, [part]: option };
+    const { trained, metrics } = await play('self-play', { settings });
+    expect(metrics['solver/grad_norm'], option).toBeGreaterThan(0);
+    updates.add(JSON.stringify([at(trained, 0), trained.length]));
+  }
+  expect(updates.size).toBe(options.length);
+});

@@ -1,0 +1,31 @@
+/** Dr. GRPO (arXiv 2503.20783), as a mix of the shared parts. It keeps a KL term where the task needs one. */
+
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { undividedKl } from '../parts/objective.ts';
+import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { arxiv, preset } from '../recipe.ts';
+import { selfPlay } from '../self-play.ts';
+
+export const drGrpo = preset(selfPlay, {
+  id: 'dr-grpo',
+  title: 'Dr. GRPO',
+  summary:
+    "GRPO divides by a group's deviation and by a reply's length, which favours lopsided groups and goes easy on long wrong answers. Dr. GRPO divides by neither.",
+  paper: arxiv('2503.20783', 'Understanding R1-Zero-Like Training: A Critical Perspective'),
+  departures: ['It keeps a KL penalty on tasks that need one to go on exploring.'],
+  family: 'objective',
+  diagram: {
+    ...FROM_GENERATOR,
+    score: 'A verifier checks',
+    update: 'Reward − mean, undivided',
+    idea: 'update',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  defaults: (task) => ({
+    source: 'uniform',
+    advantage: 'centred',
+    loss: 'budget',
+    'solver.kl': undividedKl(task.tuned.solverKl),
+  }),
+});

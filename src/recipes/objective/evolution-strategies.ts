@@ -1,0 +1,105 @@
+/** Evolution strategies (arXiv 2509.24372), on the adapter and with mirrored noise; `departures` has the rest. */
+import { z } from 'zod';
+import { at, range } from '../../graph/arrays.ts';
+import { verlGrpo } from '../../learn/advantages.ts';
+import { mean } from '../../learn/statistics.ts';
+import { isRight } from '../../tasks/task.ts';
+import { uniformProblems } from '../parts/challenger.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { conclude, createSolver, practiceSettings } from '../parts/practice.ts';
+import { compareAttempts, solverRate } from '../parts/solver.ts';
+import { problemsOf, withRewards } from '../parts/verdicts.ts';
+import { attempt } from '../parts/writing.ts';
+import { arxiv, SOLVER, verifiedRecipe } from '../recipe.ts';
+import { numberSetting, wholeSetting } from '../settings.ts';
+import type { Attempt } from '../trace.ts';
+
+const MUTANT = 'mutant';
+
+export const evolutionStrategies = verifiedRecipe({
+  id: 'evolution-strategies',
+  title: 'Evolution strategies',
+  summary:
+    'Shake the adapter at random a few times, let each copy sit the same test, and move towards the copies that did best. No gradient is ever computed.',
+  paper: arxiv('2509.24372', 'Evolution Strategies at Scale: LLM Fine-Tuning Beyond Reinforcement Learning'),
+  afterDescription: true,
+  departures: [
+    'Only the adapter is shaken, not every weight.',
+    'Copies come in mirrored pairs, and there are fewer of them.',
+  ],
+  family: 'objective',
+  diagram: {
+    propose: FROM_GENERATOR.propose,
+    solve: 'Each noisy copy answers',
+    score: 'A verifier ranks the copies',
+    update: 'Add the winning noise',
+    idea: 'update',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  settings: {
+    problems: practiceSettings.problems,
+    pairs: wholeSetting(1, 32, {
+      title: 'Pairs of copies',
+      description: 'One of each pair adds some noise to the adapter, and the other subtracts it.',
+    }),
+    noise: numberSetting(0, 1, {
+      title: 'Noise',
+      description: 'The deviation of the change to each parameter.',
+    }),
+    'solver.lr': practiceSettings['solver.lr'],
+    'solver.schedule': practiceSettings['solver.schedule'],
+  },
+  defaults: ({ tuned }) => ({
+    steps: tuned.steps,
+    problems: 32,
+    pairs: 4,
+    noise: 0.01,
+    'solver.lr': 0.003,
+    'solver.schedule': 'decay' as const,
+  }),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const { settings, policy, task } = context;
+    const posed = uniformProblems(context, settings.problems);
+    yield { phase: 'propose', groups: posed };
+
+    const problems = problemsOf(posed);
+    const keys = range(settings.pairs).map((pair) => context.key('noise', pair));
+    const population: Attempt[][] = []; // [copies, problems]
+    for (const key of keys) {
+      for (const scale of [settings.noise, -settings.noise]) {
+        await policy.perturb(SOLVER, MUTANT, [{ key, scale }]);
+        population.push((await attempt(context, MUTANT, problems, 1, 'solve', 0)).flat());
+      }
+    }
+    await policy.remove(MUTANT);
+    const attempted = posed.map((group, index) => ({
+      ...group,
+      attempts: population.map((copy) => at(copy, index)),
+    }));
+    yield { phase: 'solve', groups: attempted };
+
+    // An attempt earns what its copy scored on the whole test, so any one group standardises the copies.
+    const fitness = population.map((copy) =>
+      mean(copy.map(({ answer }, index) => Number(isRight(task, at(problems, index), answer)))),
+    );
+    const rewarded = attempted.map((group) => withRewards(group, 'share that this copy solved', fitness));
+    const groups = compareAttempts(rewarded, verlGrpo);
+    const standing = at(groups, 0).attempts.map(({ advantage }) => advantage?.value ?? 0);
+
+    yield* conclude(groups, async () => {
+      const rate = solverRate(context) / population.length;
+      const noise = keys.map((key, pair) => ({
+        key,
+        scale: rate * (at(standing, 2 * pair) - at(standing, 2 * pair + 1)),
+      }));
+      await policy.perturb(SOLVER, SOLVER, noise);
+      return {};
+    });
+    return state;
+  },
+});

@@ -1,0 +1,28 @@
+/** MaxRL (arXiv 2602.02710), as a mix of the shared parts. Its groups are far smaller than the paper's. */
+
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { arxiv, preset } from '../recipe.ts';
+import { selfPlay } from '../self-play.ts';
+
+export const maxrl = preset(selfPlay, {
+  id: 'maxrl',
+  title: 'MaxRL',
+  summary:
+    "Divide each advantage by the group's success rate, not by its deviation. That climbs the logarithm of the success rate, so a rare success on a hard problem counts for most.",
+  paper: arxiv('2602.02710', 'Maximum Likelihood Reinforcement Learning'),
+  departures: [
+    'Groups have 8 attempts, not 128, so the logarithm is approximated more coarsely.',
+    'It keeps a KL penalty on tasks that need one to go on exploring.',
+  ],
+  family: 'objective',
+  diagram: {
+    ...FROM_GENERATOR,
+    score: 'A verifier checks',
+    update: '(reward − mean) / mean',
+    idea: 'update',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  defaults: () => ({ source: 'uniform', advantage: 'maxrl', loss: 'tokens' }),
+});

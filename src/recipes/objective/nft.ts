@@ -1,0 +1,36 @@
+/** NFT (arXiv 2505.18116), as a mix of the shared parts. The loss is in `learn/nft-loss.ts`. */
+
+import { TWO_UPDATE_GRPO } from '../parts/controls.ts';
+import { undividedKl } from '../parts/objective.ts';
+import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { arxiv, preset } from '../recipe.ts';
+import { selfPlay } from '../self-play.ts';
+
+export const nft = preset(selfPlay, {
+  id: 'nft',
+  title: 'NFT',
+  summary:
+    'Supervised learning can use mistakes too: whatever the solver makes likelier among its right answers must get rarer among its wrong ones. NFT fits both at once, and only parts from Dr. GRPO once the solver has moved.',
+  paper: arxiv('2505.18116', 'Bridging Supervised Learning and Reinforcement Learning in Math Reasoning'),
+  departures: [
+    'Each batch gives two updates, not sixteen.',
+    'The loss is averaged over tokens, not divided by a constant.',
+    'It keeps a KL penalty on tasks that need one to go on exploring.',
+  ],
+  family: 'objective',
+  diagram: {
+    ...FROM_GENERATOR,
+    score: 'A verifier checks',
+    update: 'Fit right and wrong replies',
+    idea: 'update',
+  },
+  trial: { task: 'clock-free', control: TWO_UPDATE_GRPO },
+  needs: ['verifier'],
+  defaults: (task) => ({
+    source: 'uniform',
+    advantage: 'centred',
+    loss: 'nft',
+    'solver.updates': 2,
+    'solver.kl': undividedKl(task.tuned.solverKl),
+  }),
+});

@@ -1,0 +1,76 @@
+/** RLOO (arXiv 2402.14740), as TRL has it, but with a verifier in place of a reward model. */
+import { z } from 'zod';
+import { at } from '../../graph/arrays.ts';
+import { driftPenalty } from '../../learn/rewards.ts';
+import { total } from '../../learn/statistics.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { scoreAttempts } from '../parts/introspection.ts';
+import { pairingObjection, undividedKl } from '../parts/objective.ts';
+import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { verifyAll, withTerms } from '../parts/verdicts.ts';
+import { arxiv, type Context, verifiedRecipe } from '../recipe.ts';
+import { numberSetting } from '../settings.ts';
+import type { Group } from '../trace.ts';
+
+export const rloo = verifiedRecipe({
+  id: 'rloo',
+  title: 'RLOO',
+  summary:
+    'Treat a whole reply as one action, and compare it with the mean of the other attempts. Straying from the base is charged to the reward, so plain REINFORCE is all that is left.',
+  paper: arxiv(
+    '2402.14740',
+    'Back to Basics: Revisiting REINFORCE Style Optimization for Learning from Human Feedback in LLMs',
+  ),
+  departures: [
+    'A verifier gives the rewards, not a reward model.',
+    'The charge for straying is the one that suits the task, which may be none.',
+  ],
+  family: 'objective',
+  diagram: {
+    ...FROM_GENERATOR,
+    score: 'Verifier, less drift',
+    update: "Reward − the others' mean",
+    idea: 'update',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  settings: {
+    ...practiceSettings,
+    'reward.kl': numberSetting(0, 10, {
+      title: 'Charge for straying',
+      description: 'Taken from the reward for each nat by which a reply is likelier than under the base.',
+    }),
+  },
+  defaults: (task) => ({
+    ...verifiedDefaults(task),
+    advantage: 'rloo' as const,
+    loss: 'whole-reply' as const,
+    'solver.kl': 0,
+    'reward.kl': undividedKl(task.tuned.solverKl),
+  }),
+  objection: (settings) => pairingObjection(settings, settings['reward.kl'] > 0 ? 'signed' : 'binary'),
+  state: z.null(),
+  init: createSolver,
+
+  async *step(state, context) {
+    const checked = verifyAll(context, yield* pose(context));
+    const weight = context.settings['reward.kl'];
+    yield* learn(context, weight > 0 ? await chargeDrift(context, checked, weight) : checked);
+    return state;
+  },
+});
+
+async function chargeDrift(
+  context: Context<unknown>,
+  groups: readonly Group[],
+  weight: number,
+): Promise<Group[]> {
+  const base = await scoreAttempts(context, null, groups, ['logp']);
+  return groups.map((group, row) =>
+    withTerms(group, ({ terms = [], logp }, column) => [
+      ...terms,
+      driftPenalty(total(logp) - total([...at(at(base, row), column).logp]), weight),
+    ]),
+  );
+}

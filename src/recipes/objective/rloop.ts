@@ -1,0 +1,111 @@
+/** RLoop (arXiv 2511.04285), after its abstract; `departures` says what was filled in. */
+import { z } from 'zod';
+import { at, chunks, range } from '../../graph/arrays.ts';
+import { Random } from '../../graph/random.ts';
+import { exchange } from '../../model/episode.ts';
+import { PLAIN_GRPO } from '../parts/controls.ts';
+import { forRewards } from '../parts/objective.ts';
+import { FROM_GENERATOR } from '../parts/phrases.ts';
+import {
+  compared,
+  conclude,
+  createSolver,
+  pose,
+  practiceSettings,
+  verifiedDefaults,
+} from '../parts/practice.ts';
+import { solverRate, trainSolver } from '../parts/solver.ts';
+import { imitate } from '../parts/training.ts';
+import { isMixed, successes, verifyAll } from '../parts/verdicts.ts';
+import { arxiv, type Context, SOLVER, verifiedRecipe } from '../recipe.ts';
+import { type ValuesOf, wholeSetting } from '../settings.ts';
+import type { Metrics } from '../trace.ts';
+
+const ROUND_START = 'round-start';
+const MOST_KEPT = 2048;
+const BATCH = 64;
+
+const successSchema = z.object({ problem: z.string(), reply: z.string() });
+type Success = z.infer<typeof successSchema>;
+
+const settings = {
+  ...practiceSettings,
+  'round.steps': wholeSetting(1, 1000, {
+    title: 'Steps in a round',
+    description: 'After this many, the solver goes back to where the round began and studies its successes.',
+  }),
+  'round.epochs': wholeSetting(1, 16, {
+    title: 'Passes over the successes',
+    description: 'How often it reads them before the next round.',
+  }),
+};
+
+export const rloop = verifiedRecipe({
+  id: 'rloop',
+  title: 'RLoop',
+  summary:
+    'Reinforcement learning finds many ways to succeed, and forgets most of them as it goes. RLoop keeps the successes of a whole round, goes back to where the round began, and imitates them all.',
+  paper: arxiv(
+    '2511.04285',
+    'RLoop: An Self-Improving Framework for Reinforcement Learning with Iterative Policy Initialization',
+  ),
+  afterDescription: true,
+  departures: [
+    'It keeps one success for each problem that was also failed, and at most 2,048.',
+    'Imitation uses the same learning rate as GRPO.',
+  ],
+  family: 'objective',
+  diagram: {
+    ...FROM_GENERATOR,
+    score: 'Verify, and keep successes',
+    update: 'GRPO, then rewind and imitate',
+    idea: 'update',
+  },
+  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  needs: ['verifier'],
+  settings,
+  defaults: (task) => ({ ...verifiedDefaults(task), 'round.steps': 30, 'round.epochs': 2 }),
+  objection: forRewards('binary'),
+  state: z.array(successSchema),
+
+  async init(context) {
+    await createSolver(context);
+    await context.policy.copy(SOLVER, ROUND_START);
+    return [];
+  },
+
+  async *step(earlier, context) {
+    const groups = compared(context, verifyAll(context, yield* pose(context)));
+    const found = groups.filter(isMixed).flatMap((group) => {
+      const { problem } = group;
+      return problem === null ? [] : { problem, reply: at(successes(group), 0).text };
+    });
+    const kept = [...earlier, ...found].slice(-MOST_KEPT);
+    const endsRound =
+      context.step % context.settings['round.steps'] === 0 && !context.settings['solver.frozen'];
+    yield* conclude(groups, () =>
+      endsRound ? rewindAndImitate(context, kept) : trainSolver(context, groups),
+    );
+    return endsRound ? [] : kept;
+  },
+});
+
+async function rewindAndImitate(
+  context: Context<ValuesOf<typeof settings>>,
+  kept: readonly Success[],
+): Promise<Metrics> {
+  const { policy, task, tokenizer } = context;
+  const episodes = kept.map(({ problem, reply }) =>
+    exchange(tokenizer.encode(task.prompt(problem)), tokenizer.encode(reply)),
+  );
+  let metrics: Metrics = {};
+  await policy.copy(ROUND_START, SOLVER);
+  for (const epoch of range(context.settings['round.epochs'])) {
+    for (const batch of chunks(new Random(context.key('imitate', epoch)).shuffled(episodes), BATCH)) {
+      const lessons = batch.map((episode) => ({ episode, weight: 1 }));
+      metrics = await imitate(policy, SOLVER, lessons, solverRate(context));
+    }
+  }
+  await policy.copy(SOLVER, ROUND_START);
+  return metrics;
+}
