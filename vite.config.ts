@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { ISOLATION_HEADERS } from './src/cli/isolation.ts';
+import { ISOLATION_HEADERS, LOCAL_HOST, LOCAL_PORT } from './src/cli/serving.ts';
 
 /** Lets the worker show true progress on a compressed download, and refuse a damaged one. */
 function fingerprint(file: string): { bytes: number; sha256: string } {
@@ -71,5 +71,5 @@ export default defineConfig({
   // Finding a worker's dependency late would reload the page.
   optimizeDeps: { entries: ['*.html', 'workers/*.worker.ts'], exclude: ['onnxruntime-web'] },
   server: { headers: ISOLATION_HEADERS },
-  preview: { headers: ISOLATION_HEADERS },
+  preview: { headers: ISOLATION_HEADERS, host: LOCAL_HOST, port: LOCAL_PORT },
 });

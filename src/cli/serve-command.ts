@@ -8,10 +8,7 @@ import sirv from 'sirv';
 import { InputError, messageOf } from '../model/errors.ts';
 import { PACKAGE_ROOT } from './files.ts';
 import { print, report, wholeFlag } from './flags.ts';
-import { ISOLATION_HEADERS } from './isolation.ts';
-
-/** Always the same, because a browser keeps its saved runs by address. */
-const DEFAULT_PORT = 7727;
+import { ISOLATION_HEADERS, LOCAL_HOST, LOCAL_PORT } from './serving.ts';
 
 async function serve({ port }: { readonly port: number }): Promise<void> {
   const site = join(PACKAGE_ROOT, 'dist');
@@ -23,18 +20,18 @@ async function serve({ port }: { readonly port: number }): Promise<void> {
     files(request, response);
   });
   try {
-    await once(server.listen(port, '127.0.0.1'), 'listening');
+    await once(server.listen(port, LOCAL_HOST), 'listening');
   } catch (error) {
     const isTaken = error instanceof Error && 'code' in error && error.code === 'EADDRINUSE';
     throw new InputError(`--port: ${isTaken ? `${port} is in use; choose another` : messageOf(error)}`);
   }
-  print(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  print(`http://${LOCAL_HOST}:${(server.address() as AddressInfo).port}/`);
   report('Open that address in a browser. Ctrl-C stops the server.');
 }
 
 export function serveCommand(): Command {
   return new Command('serve')
     .description('serve the page on this machine only; the default when no command is given')
-    .addOption(wholeFlag('--port <n>', 'the port; 0 for any that is free', 0, 65_535).default(DEFAULT_PORT))
+    .addOption(wholeFlag('--port <n>', 'the port; 0 for any that is free', 0, 65_535).default(LOCAL_PORT))
     .action(serve);
 }
