@@ -10,6 +10,7 @@ import {
   withoutVerifier,
   withVerifier,
 } from '../tasks/task.ts';
+import type { Family } from './families.ts';
 import type { SettingsShape, SettingValues, ValuesOf } from './settings.ts';
 import type { Phase, PhaseReport } from './trace.ts';
 
@@ -37,8 +38,6 @@ export interface MetricInfo {
   /** Set if it lies between 0 and 1, and reads best as a percentage. */
   readonly share?: true;
 }
-
-export type Family = 'challenger' | 'label-free' | 'curriculum' | 'objective';
 
 /** A few words on what happens in each phase, from which the gallery draws the method. */
 export interface Diagram extends Readonly<Record<Phase, string>> {

@@ -3,6 +3,7 @@
 import { PLAIN_GRPO } from '../parts/controls.ts';
 import { undividedKl } from '../parts/objective.ts';
 import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { verifiedDefaults } from '../parts/practice.ts';
 import { arxiv, preset } from '../recipe.ts';
 import { selfPlay } from '../self-play.ts';
 
@@ -23,6 +24,7 @@ export const drGrpo = preset(selfPlay, {
   trial: { task: 'clock-free', control: PLAIN_GRPO },
   needs: ['verifier'],
   defaults: (task) => ({
+    ...verifiedDefaults(task),
     source: 'uniform',
     advantage: 'centred',
     loss: 'budget',

@@ -1,5 +1,6 @@
 /** GRPO (arXiv 2402.03300), as a mix of the shared parts. Its KL is exact; `departures` has the rest. */
 import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { verifiedDefaults } from '../parts/practice.ts';
 import { arxiv, preset } from '../recipe.ts';
 import { selfPlay } from '../self-play.ts';
 
@@ -28,5 +29,10 @@ export const grpo = preset(selfPlay, {
     control: { title: 'imitating its own right answers', settings: { advantage: 'raw' } },
   },
   needs: ['verifier'],
-  defaults: () => ({ source: 'uniform', advantage: 'grpo', loss: 'sequences' }),
+  defaults: (task) => ({
+    ...verifiedDefaults(task),
+    source: 'uniform',
+    advantage: 'grpo',
+    loss: 'sequences',
+  }),
 });

@@ -2,6 +2,7 @@
 
 import { PLAIN_GRPO } from '../parts/controls.ts';
 import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { verifiedDefaults } from '../parts/practice.ts';
 import { arxiv, preset } from '../recipe.ts';
 import { selfPlay } from '../self-play.ts';
 
@@ -24,5 +25,5 @@ export const maxrl = preset(selfPlay, {
   },
   trial: { task: 'clock-free', control: PLAIN_GRPO },
   needs: ['verifier'],
-  defaults: () => ({ source: 'uniform', advantage: 'maxrl', loss: 'tokens' }),
+  defaults: (task) => ({ ...verifiedDefaults(task), source: 'uniform', advantage: 'maxrl', loss: 'tokens' }),
 });

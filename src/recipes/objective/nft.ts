@@ -3,6 +3,7 @@
 import { TWO_UPDATE_GRPO } from '../parts/controls.ts';
 import { undividedKl } from '../parts/objective.ts';
 import { FROM_GENERATOR } from '../parts/phrases.ts';
+import { verifiedDefaults } from '../parts/practice.ts';
 import { arxiv, preset } from '../recipe.ts';
 import { selfPlay } from '../self-play.ts';
 
@@ -27,6 +28,7 @@ export const nft = preset(selfPlay, {
   trial: { task: 'clock-free', control: TWO_UPDATE_GRPO },
   needs: ['verifier'],
   defaults: (task) => ({
+    ...verifiedDefaults(task),
     source: 'uniform',
     advantage: 'centred',
     loss: 'nft',

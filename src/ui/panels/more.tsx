@@ -1,5 +1,6 @@
 import { Tabs } from 'radix-ui';
 import { MoreCharts } from '../charts/more-charts.tsx';
+import { Gallery } from '../gallery/gallery.tsx';
 import { Explainer } from './explainer.tsx';
 import { Runs } from './runs.tsx';
 import { SettingsForm } from './settings.tsx';
@@ -8,6 +9,7 @@ const TABS = [
   { id: 'how', title: 'How it works', Content: Explainer },
   { id: 'charts', title: 'More charts', Content: MoreCharts },
   { id: 'settings', title: 'Settings', Content: SettingsForm },
+  { id: 'methods', title: 'Methods', Content: Gallery },
   { id: 'runs', title: 'Runs', Content: Runs },
 ];
 

@@ -1,0 +1,29 @@
+/** `npm run results [-- RECIPE...]`: brings the table of results up to date, in the gallery and in the docs. */
+import { renameSync, writeFileSync } from 'node:fs';
+import { messageOf } from '../../src/model/errors.ts';
+import { RECIPES, recipeNamed } from '../../src/recipes/index.ts';
+import { RESULTS_FILE, readResults, writeDocs } from '../docs/pages.ts';
+import { fingerprint, measure } from './measure.ts';
+import { completeTable } from './table.ts';
+
+async function main(ids: readonly string[]): Promise<void> {
+  const before = readResults();
+  await completeTable(ids.length > 0 ? ids.map(recipeNamed) : RECIPES, before, {
+    fingerprint,
+    async measure(settings, budget) {
+      const outcome = await measure(settings, budget);
+      console.error(`${(100 * outcome.greedy).toFixed(1)}% ${outcome.link}`);
+      return outcome;
+    },
+    save(results) {
+      writeFileSync(`${RESULTS_FILE}.new`, `${JSON.stringify(results, null, 2)}\n`);
+      renameSync(`${RESULTS_FILE}.new`, RESULTS_FILE);
+      writeDocs(results, ['recipes.md']);
+    },
+  });
+}
+
+await main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+});

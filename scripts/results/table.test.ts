@@ -1,0 +1,77 @@
+import { expect, it } from 'vitest';
+import { RECIPES, recipeNamed } from '../../src/recipes/index.ts';
+import type { SettingValues } from '../../src/recipes/settings.ts';
+import { makeExperiment } from '../../src/run/experiment.ts';
+import { type Results, rowOf, verdictOf } from '../../src/run/results.ts';
+import { fingerprint, measure } from './measure.ts';
+import { completeTable } from './table.ts';
+
+const EMPTY: Results = { arms: {}, rows: {} };
+/** Both have GRPO as their control. */
+const TWO = ['maxrl', 'sec'].map(recipeNamed);
+
+/** Completes the table without training. Recipes in `changed` have new behaviour, and run `stopAt` fails. */
+async function pretend(before: Results, { changed = [] as string[], stopAt = Number.NaN } = {}) {
+  const measured: string[] = [];
+  let saved = before;
+  const nameOf = ({ recipe = 'base' }: SettingValues): string => String(recipe);
+  const finished = await completeTable(TWO, before, {
+    fingerprint: (settings) =>
+      Promise.resolve(nameOf(settings) + (changed.includes(nameOf(settings)) ? '-2' : '')),
+    measure(settings, tokens) {
+      if (measured.length === stopAt) throw new Error('Interrupted');
+      measured.push(nameOf(settings));
+      return Promise.resolve({ link: '', greedy: Number(settings.seed) % 10, passAt8: 0, tokens });
+    },
+    save: (results) => (saved = structuredClone(results)),
+  }).catch(() => null);
+  return { measured, saved, finished };
+}
+
+const thrice = (...names: string[]): string[] => names.flatMap((name) => [name, name, name]);
+
+it('runs a shared control once, and later redoes only what changed', async () => {
+  const first = await pretend(EMPTY);
+  expect(first.measured).toEqual(['base', ...thrice('grpo', 'maxrl', 'sec')]);
+  expect(rowOf(first.saved, 'sec')?.method.greedy).toEqual({ mean: 2, least: 1, most: 3 });
+  expect((await pretend(first.saved)).measured).toEqual([]);
+  const redone = await pretend(first.saved, { changed: ['sec'] });
+  expect(redone.measured).toEqual(thrice('sec'));
+  expect(Object.keys(redone.saved.arms)).toHaveLength(4);
+});
+
+it('goes on from the run at which it was interrupted, and shows no half-measured row', async () => {
+  const { saved, finished } = await pretend(EMPTY, { stopAt: 6 });
+  expect([finished, rowOf(saved, 'maxrl')]).toEqual([null, null]);
+  expect((await pretend(saved)).measured).toEqual(['maxrl', ...thrice('sec')]);
+});
+
+it('calls a difference clear only if the ranges do not meet', () => {
+  const spread = (least: number) => ({ least, mean: least + 1, most: least + 2 });
+  expect([0, 1, 5, 6].map((least) => verdictOf(spread(least), spread(3)))).toEqual([
+    'loses',
+    'no clear difference',
+    'no clear difference',
+    'wins',
+  ]);
+});
+
+it.each(RECIPES)('$id has a control that can be run', ({ id, trial }) => {
+  const own = makeExperiment({ recipe: id, task: trial.task });
+  const control =
+    trial.control.settings && makeExperiment({ recipe: id, task: trial.task, ...trial.control.settings });
+  expect(control).not.toEqual(own);
+});
+
+it('stops a real run at the first step that spends its budget', async () => {
+  const { tokens, link } = await measure({ recipe: 'grpo', problems: 1, groupSize: 2 }, 1);
+  expect(tokens).toBeGreaterThan(0);
+  expect(link).toContain('&steps=1&');
+});
+
+it('gives a fingerprint that repeats, and that a setting changes', async () => {
+  const settings = { recipe: 'grpo', groupSize: 2 };
+  const print = await fingerprint(settings);
+  expect(await fingerprint(settings)).toBe(print);
+  expect(await fingerprint({ ...settings, problems: 9 })).not.toBe(print);
+});

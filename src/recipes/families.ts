@@ -1,0 +1,25 @@
+/** The families of methods, in the order in which the gallery and the docs show them. */
+export const FAMILIES = [
+  {
+    id: 'challenger',
+    title: 'Challenger and solver',
+    summary: 'The model writes the problems that it learns from.',
+  },
+  {
+    id: 'label-free',
+    title: 'No labels',
+    summary: 'Nobody checks the answers, so the reward must come from the model.',
+  },
+  {
+    id: 'curriculum',
+    title: 'Curricula',
+    summary: 'The answers are checked, and the question is what to practise.',
+  },
+  {
+    id: 'objective',
+    title: 'Objectives',
+    summary: 'The same problems and rewards, turned into different updates.',
+  },
+] as const;
+
+export type Family = (typeof FAMILIES)[number]['id'];

@@ -1,0 +1,7 @@
+import { type Row, rowOf } from '../../run/results.ts';
+import results from './results.json';
+
+/** As `npm run results` last measured it. */
+export function measured(recipe: string): Row | null {
+  return rowOf(results, recipe);
+}
