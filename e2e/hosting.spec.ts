@@ -1,0 +1,203 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync } from 'node:fs';
+import type { ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { bitsOf, SPARRING, TWENTY, twentySteps } from './support/cli.ts';
+import { SMALL } from './support/playground.ts';
+import { DIST, ROOT, serveSite } from './support/site.ts';
+import { built, expect, patchWorkers, test } from './support/test.ts';
+
+const compressed = (files: readonly string[]): number =>
+  [...new Set(files)].reduce(
+    (total, file) => total + (existsSync(join(DIST, file)) ? gzipSync(built(file)).length : 0),
+    0,
+  );
+
+test.describe('under a sub-path, with a service worker', () => {
+  test.use({ hosting: { path: '/lab/' }, serviceWorkers: 'allow' });
+
+  test('one visit downloads one runtime within budget, and then it trains offline', async ({
+    app,
+    page,
+    site,
+  }, info) => {
+    await app.open(TWENTY);
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
+    await app.takeSteps(1);
+
+    const gpuFiles = readdirSync(join(DIST, 'assets')).flatMap((file) =>
+      /webgpu\.bundle|asyncify/.test(file) ? `assets/${file}` : [],
+    );
+    expect(gpuFiles).toHaveLength(2);
+    expect(site.requests.filter((file) => gpuFiles.includes(file))).toEqual([]);
+    // The build that makes Safari spin and swell is not even shipped.
+    expect(readdirSync(join(DIST, 'assets')).join()).not.toContain('jsep');
+    const withoutGpu = compressed(site.requests);
+    const withGpu = compressed([
+      ...site.requests.filter((file) => !file.startsWith('assets/ort')),
+      ...gpuFiles,
+    ]);
+    info.annotations.push({
+      type: 'compressed bytes',
+      description: `${withoutGpu} without a GPU, ${withGpu} with one`,
+    });
+    expect(withoutGpu).toBeLessThan(6e6);
+    expect(withGpu).toBeLessThan(10e6);
+
+    await site.close();
+    await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
+    await page.reload();
+    await app.restsAt(1);
+    await app.finish();
+    expect(bitsOf(await app.savedRun())).toEqual(bitsOf(await twentySteps()));
+  });
+
+  test('a new release waits, and never replaces the page in mid-run', async ({ app, page, site }) => {
+    await app.open(`${SMALL}&steps=100000`);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await app.press('Play');
+    let loads = 0;
+    page.on('load', () => loads++);
+    site.tamper = (file, response) =>
+      file === 'sw.js' &&
+      !!response.setHeader('Content-Type', 'text/javascript').end(`${String(built(file))}\n// next`);
+    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await expect(page.getByText('A new version is ready')).toBeVisible();
+    await app.passes(await app.step());
+    expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).waiting?.state)).toBe(
+      'installed',
+    );
+    expect(loads).toBe(0);
+  });
+});
+
+test.describe('without isolation headers or a service worker', () => {
+  test.use({ hosting: { isolated: false } });
+
+  test("it trains on one thread and says so, alone and in another site's frame", async ({
+    app,
+    page,
+    site,
+  }) => {
+    await app.open(`${SMALL}&steps=2`);
+    await app.finish();
+    await page.getByRole('button', { name: 'wasm · 1 thread' }).click();
+    await expect(page.getByRole('dialog')).toContainText('not served with isolation headers');
+
+    const host = await serveSite({ isolated: false });
+    const frame = `<iframe width=900 height=700 src="${site.url + SMALL}&steps=2&view.embed=1&view.autoplay=1"></iframe>`;
+    host.tamper = (_file, response) => !!response.setHeader('Content-Type', 'text/html').end(frame);
+    try {
+      await page.goto(host.url);
+      await expect(page.frameLocator('iframe').getByLabel('Status')).toContainText('Finished');
+      expect(site.requests.filter((file) => file === 'index.html')).toHaveLength(2);
+    } finally {
+      await host.close();
+    }
+  });
+});
+
+test('with many cores the runtime starts its threads, and the bits are the same', async ({
+  app,
+  page,
+  site,
+}) => {
+  patchWorkers(site, () => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 }));
+  await app.open(TWENTY);
+  await app.finish();
+  expect(page.workers().length).toBeGreaterThan(1);
+  expect(bitsOf(await app.savedRun())).toEqual(bitsOf(await twentySteps()));
+});
+
+test('loading shows its progress, and Play may be pressed meanwhile', async ({ app, page, site }) => {
+  let sendTheRest = (): void => undefined;
+  site.tamper = (file, response) => {
+    if (!file.endsWith('.wasm')) return false;
+    const content = built(file);
+    // A trickle, since the page hears of progress only when bytes arrive.
+    let sent = 0;
+    const trickle = setInterval(() => response.write(content.subarray(sent, (sent += 20_000))), 100);
+    sendTheRest = () => {
+      clearInterval(trickle);
+      response.end(content.subarray(sent));
+    };
+    return true;
+  };
+  await page.goto(`${site.url + SMALL}&steps=2`);
+  await expect(page.getByText(/Downloading the runtime… [\d.]+ of [\d.]+ MB/)).toBeVisible();
+  await app.press('Play');
+  sendTheRest();
+  await app.finished();
+});
+
+const FAULTS: Record<string, (content: Buffer, response: ServerResponse) => void> = {
+  'a web page': (_content, response) =>
+    response.setHeader('Content-Type', 'text/html').end(built('index.html')),
+  'is damaged': (content, response) =>
+    response.end(content.map((byte, index) => (index === content.length >> 1 ? byte ^ 1 : byte))),
+  'the connection failed': (content, response) =>
+    response
+      .setHeader('Content-Length', content.length)
+      .write(content.subarray(0, content.length >> 1), () => response.destroy()),
+  '404': (_content, response) => response.writeHead(404).end(),
+};
+
+test('a bad model or runtime is named and never cached, and one bad try is retried', async ({
+  app,
+  page,
+  site,
+}) => {
+  const spoil = (ending: string, cause: string, times = Number.POSITIVE_INFINITY): void => {
+    let left = times;
+    site.tamper = (file, response) => {
+      if (!file.endsWith(ending) || left-- <= 0) return false;
+      // The worst case: the browser's own cache keeps the bad answer.
+      FAULTS[cause]?.(built(file), response.setHeader('Cache-Control', 'max-age=3600'));
+      return true;
+    };
+  };
+  spoil('.wasm', '404');
+  await page.goto(site.url + SMALL);
+  await expect(app.alert).toContainText(/Cannot load assets\/ort-wasm.*\.wasm: the server answered 404/);
+  spoil('.wasm', 'a web page');
+  await app.press('Try again');
+  await expect(app.alert).toContainText(/\.wasm: the server sent a web page/);
+
+  const forgetModels = () => page.evaluate(() => caches.delete('sparring-models'));
+  await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
+  for (const cause of Object.keys(FAULTS)) {
+    await forgetModels();
+    spoil('model.onnx', cause);
+    await page.reload();
+    await expect(app.alert).toContainText(new RegExp(`model\\.onnx.* ${cause}`));
+    expect(
+      await page.evaluate(async () =>
+        (await (await caches.open('sparring-models')).keys()).map(({ url }) => url).join(),
+      ),
+    ).not.toContain('onnx');
+  }
+  spoil('model.onnx', 'is damaged', 1);
+  await page.reload();
+  await app.takeSteps(1);
+});
+
+test('`sparring serve` sends isolation headers, and names a port that is taken', async ({ app, page }) => {
+  const server = spawn(process.execPath, [...SPARRING, 'serve', '--port', '0'], { cwd: ROOT });
+  try {
+    const url = String((await once(server.stdout, 'data'))[0]).trim();
+    await page.goto(url + SMALL);
+    await app.takeSteps(1);
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
+    expect((await page.request.get(`${url}models/none/model.onnx`)).status()).toBe(404);
+
+    const second = spawn(process.execPath, [...SPARRING, 'serve', '--port', new URL(url).port], {
+      cwd: ROOT,
+    });
+    const [[message], [status]] = await Promise.all([once(second.stderr, 'data'), once(second, 'exit')]);
+    expect([String(message), status]).toEqual([expect.stringMatching(/--port: \d+ is in use/), 2]);
+  } finally {
+    server.kill();
+  }
+});

@@ -1,0 +1,132 @@
+import { recipeNamed } from '../src/recipes/index.ts';
+import { makeExperiment } from '../src/run/experiment.ts';
+import { fieldsOf } from '../src/run/schema.ts';
+import { bitsOf, cliRun } from './support/cli.ts';
+import { SMALL } from './support/playground.ts';
+import { expect, test } from './support/test.ts';
+
+test('a step can be taken phase by phase, or in slow motion', async ({ app, page }) => {
+  await app.open();
+  const [lit, attempts] = [page.locator('[aria-current=step]'), page.locator('.attempts tbody tr')];
+  await app.press('Phase');
+  await expect(lit).toContainText('Propose');
+  await expect(app.status).toContainText('the challenger wrote 6 problems');
+  await expect(attempts).toHaveCount(0);
+  await app.press('Phase');
+  await expect(lit).toContainText('Solve');
+  await expect(attempts).toHaveCount(4);
+  await expect(page.locator('.advantage')).toHaveCount(0);
+  await app.press('Phase');
+  await expect(lit).toContainText('Score');
+  await expect(page.locator('.advantage')).toHaveCount(4);
+  expect(await app.step()).toBe(0);
+  await app.press('Phase');
+  await app.restsAt(1);
+
+  const phases = await app.status.evaluateHandle((status) => {
+    const seen: string[] = [];
+    new MutationObserver(() => seen.push(status.textContent.split(':')[0] ?? '')).observe(status, {
+      characterData: true,
+      childList: true,
+      subtree: true,
+    });
+    return seen;
+  });
+  await app.press('Slow');
+  await app.press('Play');
+  await expect
+    .poll(async () => (await phases.jsonValue()).slice(0, 2))
+    .toEqual(['Step 2, propose', 'Step 2, solve']);
+});
+
+test('changes in mid-run are marked, go into the link, and replay', async ({ app, page }) => {
+  await app.open(`${SMALL}&steps=8`);
+  await app.takeSteps(2);
+  await app.press('Freeze the solver');
+  await expect(app.status).toContainText('The solver is frozen');
+  await app.takeSteps(2);
+  await app.press('Freeze the solver');
+  await app.press('Freeze the challenger');
+  await expect(page).toHaveURL(/at\.5\.challenger/);
+  // A step that has begun keeps its settings.
+  await app.press('Phase');
+  await app.tab('Settings');
+  await app.set('Solver learning rate', '0.0007');
+  await expect(page).toHaveURL(
+    /&at\.3\.solver\.frozen=true&at\.5\.solver\.frozen=false&at\.5\.challenger\.frozen=true&at\.6\.solver\.lr=0\.0007$/,
+  );
+  await app.finish();
+  await expect(app.figure('Held-out accuracy').locator('.edit-marker')).toHaveCount(4);
+  await expect(app.figure('Rewards')).toContainText('solver.lr = 0.0007');
+
+  const run = await app.savedRun();
+  const stepsWith = (metric: string) =>
+    run.history.flatMap(({ step, metrics }) => (metric in metrics ? step : []));
+  expect(stepsWith('solver/grad_norm')).toEqual([1, 2, 5, 6, 7, 8]);
+  expect(stepsWith('challenger/grad_norm')).toEqual([1, 2, 3, 4]);
+  expect(bitsOf(run)).toEqual(bitsOf(await cliRun(page.url())));
+
+  await app.press('Start again without these changes');
+  await expect(page).not.toHaveURL(/at\./);
+});
+
+test('the form has every setting with its help, and refuses a bad value by name', async ({ app, page }) => {
+  await app.open();
+  await app.tab('Settings');
+  const {
+    recipe: _recipe,
+    task: _task,
+    ...fields
+  } = fieldsOf(recipeNamed(makeExperiment({}).settings.recipe));
+  const form = page.getByRole('tabpanel');
+  await expect(form.locator('.field')).toHaveCount(Object.keys(fields).length);
+  const text = await form.innerText();
+  for (const { title, description } of Object.values(fields))
+    expect([title, description].filter((each) => !text.includes(each))).toEqual([]);
+
+  await app.takeSteps(1);
+  const link = page.url();
+  await app.set('Attempts at each problem', '0');
+  await expect(page.getByLabel('Attempts at each problem')).toHaveAccessibleDescription(
+    /groupSize: must be a whole number from/,
+  );
+  expect(page.url()).toBe(link);
+
+  await app.set('Seed', '9');
+  await expect(page).toHaveURL(/seed=9/);
+  await app.restsAt(0);
+  await page.goBack();
+  await app.restsAt(1);
+});
+
+test('pinned runs, controls and seeds are overlaid and labelled by what differs', async ({ app, page }) => {
+  await app.open(`${SMALL}&steps=2&solver.lr=0.004`);
+  await app.finish();
+  await app.press('Pin this run');
+  await app.tab('Settings');
+  await app.press('Reset');
+  await app.set('Solver learning rate', '0.001');
+  const legend = app.figure('Held-out accuracy').locator('.legend li');
+  await expect(legend).toHaveText(['this run', 'solver.lr = 0.004', 'base model']);
+
+  await app.press('Run the controls');
+  await app.press('Run 5 seeds');
+  const labels = [
+    'this run',
+    'solver.lr = 0.004',
+    'source = frozen',
+    'source = uniform',
+    'mean of 5 seeds',
+    'base model',
+  ];
+  await expect(legend).toHaveText(labels);
+  await expect(app.button('Stop')).toBeHidden();
+  await expect(app.figure('Held-out accuracy').locator('.recharts-area-area')).toHaveCount(1);
+  expect((await app.table('Held-out accuracy')).at(-1)?.at(-1)).toMatch(/% \(.* to .*\)/);
+  expect(await app.step()).toBe(0);
+
+  await page.reload();
+  await expect(legend).toHaveText(labels);
+  await app.press('Unpin mean of 5 seeds');
+  await expect(legend).toHaveCount(labels.length - 1);
+});
