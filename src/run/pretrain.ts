@@ -54,7 +54,8 @@ export function lesson(task: Task, random: Random): { prompt: string; reply: str
   const weights = isPosed
     ? task.levels.map((_, index) => power(PRETRAINING.posedFalloff, index))
     : task.base.levelWeights;
-  const problem = trainingProblem(task, at(task.levels, random.weighted(weights)), random);
+  const source = isPosed ? task : { ...task, generate: task.base.generate ?? task.generate };
+  const problem = trainingProblem(source, at(task.levels, random.weighted(weights)), random);
   if (isPosed) return { prompt: task.challenge.prompt, reply: task.challenge.write(problem) };
   return { prompt: task.prompt(problem), reply: task.base.demonstrate(problem, random) };
 }

@@ -77,6 +77,8 @@ export interface BasePlan {
   readonly levelWeights: readonly number[];
   /** For the model card. */
   readonly notTaught: string;
+  /** Draws the problems that are demonstrated, where the task's own generator would show some too seldom. */
+  generate?(this: void, level: number, random: Random): string;
   /** A reply for the base to imitate. It need not be right. */
   demonstrate(this: void, problem: string, random: Random): string;
 }
