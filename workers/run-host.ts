@@ -38,6 +38,13 @@ export class RunHost {
   private readonly queue = new Queue();
   private run: Run | undefined;
 
+  /** Takes a lock and never lets go, so that the page can learn of this worker's death by waiting for it. */
+  holdLock(name: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      navigator.locks.request(name, () => new Promise(() => resolve())).catch(reject);
+    });
+  }
+
   open({ site, experiment, saved, ...wish }: OpenRequest, report: Report): Promise<Opened> {
     return this.queue.add(async () => {
       await this.run?.dispose();

@@ -13,6 +13,7 @@ import type { WorkerSlot } from './worker-slot.ts';
 
 /** How long the arena shows one step at full speed, and one phase in slow motion. */
 const [SCENE_MS, SLOW_PHASE_MS] = [1500, 2200];
+const SNAPSHOT_WAIT_MS = 2000;
 
 export class OpenRun {
   readonly run: SupervisedRun;
@@ -102,9 +103,10 @@ export class OpenRun {
     return this.run.ask(typed);
   }
 
-  /** The run at its latest step, or at its last snapshot if the worker is past helping. */
+  /** The run at its latest step, or at its last snapshot if the worker is deep in a long step, or past helping. */
   async latest(): Promise<SavedRun | undefined> {
-    if (this.run.facts) await this.run.takeSnapshot().catch(() => undefined);
+    const taking = this.run.facts && this.run.takeSnapshot().catch(() => undefined);
+    await Promise.race([taking, new Promise((resolve) => setTimeout(resolve, SNAPSHOT_WAIT_MS))]);
     const { saved } = this.run;
     return saved && { ...saved, name: this.keeper.name };
   }
@@ -112,7 +114,7 @@ export class OpenRun {
   /** Resolves once the run has a snapshot of its latest step, which is then on its way to storage. */
   async checkpoint(): Promise<void> {
     if (this.isClosed || this.run.step === 0 || !this.run.facts) return;
-    await this.latest();
+    await this.run.takeSnapshot().catch(() => undefined);
     void this.keep();
   }
 
@@ -123,7 +125,7 @@ export class OpenRun {
     this.isClosed = true;
     this.hurry();
     if (isWorthKeeping && !isStored) {
-      await Promise.race([this.latest(), new Promise((resolve) => setTimeout(resolve, 1000))]);
+      await this.latest();
       void this.keep();
     }
     this.run.close();

@@ -1,7 +1,8 @@
 import type { Backend } from '../../engine/runtime.ts';
 import type { StepRecord } from '../../run/record.ts';
 
-const LEAST_MS = 3000;
+/** WebGPU may meet a new shape at any step, and compile for it. */
+const LEAST_MS = { wasm: 3000, webgpu: 8000 };
 const TIMES_THE_SLOWEST_STEP = 3;
 /** For work of unknown length. WebGPU compiles its shaders in the first step. */
 const UNKNOWN_MS = { wasm: 30_000, webgpu: 120_000 };
@@ -35,7 +36,7 @@ export class Patience {
   }
 
   forWork(backend: Backend = 'wasm'): number {
-    const least = this.isPaceKnown ? LEAST_MS : UNKNOWN_MS[backend];
+    const least = (this.isPaceKnown ? LEAST_MS : UNKNOWN_MS)[backend];
     return this.factor * Math.max(least, TIMES_THE_SLOWEST_STEP * this.slowestMs);
   }
 }

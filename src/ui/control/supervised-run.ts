@@ -164,7 +164,7 @@ export class SupervisedRun {
     if (this.isClosed()) return;
     if (!saved && base) this.history = [base];
     this.facts = facts;
-    this.snapshot = snapshot;
+    this.snapshot ??= snapshot;
     this.state = 'open';
     this.patience.learn(this.history);
     this.patience.expectAnything();

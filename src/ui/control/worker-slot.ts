@@ -1,4 +1,4 @@
-/** One worker at a time, behind a watchdog. A dead or frozen worker never answers, so silence is the only sign. */
+/** One worker at a time, behind a watchdog. A frozen worker never answers, so silence is the only sign. */
 import { type Remote, wrap } from 'comlink';
 import type { RunHost } from '../../../workers/run-host.ts';
 import { InputError } from '../../model/errors.ts';
@@ -65,6 +65,16 @@ export class WorkerSlot {
         message ? new Error(message) : new InputError('Cannot load the script assets/run.worker-*.js'),
       );
     });
-    return { worker, host: wrap<RunHost>(worker) };
+    const host = wrap<RunHost>(worker);
+    // Locks are missing on plain HTTP and in some frames. The watchdog then finds a dead worker, a little later.
+    this.awaitDeath(worker, host).catch(() => undefined);
+    return { worker, host };
+  }
+
+  private async awaitDeath(worker: Worker, host: Remote<RunHost>): Promise<void> {
+    const lock = `sparring-worker-${crypto.randomUUID()}`;
+    await host.holdLock(lock);
+    await navigator.locks.request(lock, () => undefined);
+    if (worker === this.current?.worker) this.end(new Error('The worker was killed'));
   }
 }

@@ -55,7 +55,13 @@ export function BackendBadge() {
               </label>
             ))}
           </fieldset>
-          <p className="note">Only wasm repeats a run to the last bit.</p>
+          <p className="note">
+            Only wasm repeats a run to the last bit.{' '}
+            <a href="./benchmark.html" target="_blank" rel="noopener">
+              Time both on this device
+            </a>
+            .
+          </p>
           {facts?.checkKey && (
             <button type="button" className="link-button" onClick={checkAgain}>
               Run the check again

@@ -27,14 +27,17 @@ const meanOf = (records: readonly StepRecord[], metric: string): number =>
 function trouble(history: readonly StepRecord[], accuracy: number): string | undefined {
   const latest = history.slice(1).slice(-WINDOW);
   const lately = (metric: string): number => meanOf(latest, metric);
-  if (latest.every(({ levels }) => levels && total(levels.asked) === 0))
-    return 'No problem is fit to attempt, so the solver has nothing to learn from.';
+  const isRepeating = lately('challenger/distinct') < 0.4;
+  if (latest.every(({ levels }) => levels && total(levels.asked) === 0)) {
+    const cause = isRepeating ? 'The challenger is repeating itself, and no' : 'No';
+    return `${cause} problem is fit to attempt: each is malformed or held out, so the solver has nothing to learn from.`;
+  }
   if (accuracy >= MASTERED) return undefined;
 
   const [labels, agreement] = [lately('solver/label_accuracy'), lately('solver/agreement')];
   if (labels < 0.6 && agreement > 0.6)
     return `Wrong consensus: ${percent(agreement)} of the attempts agree, but only ${percent(labels)} of the voted answers are right, so the solver is learning its own mistakes.`;
-  if (lately('challenger/distinct') < 0.4)
+  if (isRepeating)
     return `The challenger is repeating itself: only ${percent(lately('challenger/distinct'))} of its problems are distinct, so the solver sees little that is new.`;
   if (lately('solver/no_signal') >= 0.9)
     return `No signal: in ${percent(lately('solver/no_signal'))} of the groups every attempt earns the same or is skipped, so there is almost nothing to learn from.`;

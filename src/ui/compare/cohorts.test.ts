@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { readLink } from '../../run/link.ts';
+import { cohortsOf, controlsOf } from './cohorts.ts';
+
+const experimentOf = (link: string) => readLink(link).experiment;
+
+function labels(reference: string, ...pinned: string[]): string[] {
+  const pins = pinned.map((link, index) => ({
+    id: String(index),
+    experiment: experimentOf(link),
+    history: [],
+  }));
+  return cohortsOf(pins, experimentOf(reference)).map(({ label }) => label);
+}
+
+test('a pin is labelled by what differs, and not by the defaults of another method', () => {
+  expect(labels('groupSize=3', 'groupSize=3', 'groupSize=5&seed=2', 'groupSize=3&recipe=r-zero')).toEqual([
+    'same settings',
+    expect.stringMatching(/^(?=.*seed = 2)(?=.*groupSize = 5)[^,]*,[^,]*$/),
+    'R-Zero',
+  ]);
+});
+
+test('changes in mid-run are a difference, from either side', () => {
+  expect(labels('v=1', 'at.9.solver.kl=2')).toEqual(['solver.kl = 2 from step 9']);
+  expect(labels('at.9.solver.kl=2', 'v=1')).toEqual(['no changes in mid-run']);
+});
+
+test('a seed that is pinned twice counts once', () => {
+  expect(labels('seed=1', 'seed=1', 'seed=2', 'seed=2')).toEqual(['mean of 2 seeds']);
+});
+
+test('a control keeps its source for the whole run', () => {
+  const controls = controlsOf(experimentOf('at.5.source=uniform&at.6.solver.kl=2'));
+  expect(controls.map(({ settings }) => settings.source)).toEqual(
+    expect.arrayContaining(['frozen', 'uniform']),
+  );
+  for (const { edits } of controls) expect(edits).toEqual([{ step: 6, key: 'solver.kl', value: 2 }]);
+});
