@@ -19,11 +19,11 @@ const STALLED = 1000;
 /** Enough for a player that trains at every fifth step to show. */
 const GLIMPSE = { steps: 5, problems: 8 };
 
-async function withRun<T>(settings: SettingValues, use: (run: Run) => Promise<T>): Promise<T> {
+async function withRun<T>(settings: SettingValues, work: (run: Run) => Promise<T>): Promise<T> {
   const experiment = makeExperiment({ ...settings, ...CONSTANT_RATE, ...OPEN_ENDED });
   const run = await Run.start(await nodeRuntime(), loadModel(experiment.settings.model), experiment);
   try {
-    return await use(run);
+    return await work(run);
   } finally {
     await run.dispose();
   }

@@ -42,3 +42,8 @@ export function switchSetting(about: About): z.ZodBoolean {
 export function optionsOf<Option extends string>(table: Readonly<Record<Option, unknown>>): Option[] {
   return Object.keys(table) as Option[];
 }
+
+/** A default in proportion to another, rounded so that it reads well in a form. */
+export function scaled(value: number, factor: number): number {
+  return Number((value * factor).toPrecision(2));
+}

@@ -49,10 +49,12 @@ function summarise(outcomes: readonly Outcome[]): Summary {
   return { greedy: spreadOf('greedy'), passAt8: spreadOf('passAt8'), tokens: spreadOf('tokens') };
 }
 
-/** Three seeds prove little, so a difference only counts if every seed of one beats every seed of the other. */
+const points = (share: number): number => Math.round(100 * share);
+
+/** Three seeds prove little, so every seed of one must beat every seed of the other, in whole points. */
 export function verdictOf(method: Spread, control: Spread): Verdict {
-  if (method.least > control.most) return 'wins';
-  return method.most < control.least ? 'loses' : 'no clear difference';
+  if (points(method.least) > points(control.most)) return 'wins';
+  return points(method.most) < points(control.least) ? 'loses' : 'no clear difference';
 }
 
 /** Null if the recipe has not been measured. */
@@ -69,7 +71,6 @@ export function rowOf({ arms, rows }: Results, recipe: string): Row | null {
 
 /** Such as `71% (69–74)`. */
 export function shownSpread({ mean: middle, least, most }: Spread): string {
-  const points = (share: number): string => (100 * share).toFixed(0);
   return least === most ? `${points(middle)}%` : `${points(middle)}% (${points(least)}–${points(most)})`;
 }
 

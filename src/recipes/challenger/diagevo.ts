@@ -2,8 +2,9 @@
 import { z } from 'zod';
 import { at, range } from '../../graph/arrays.ts';
 import { Random } from '../../graph/random.ts';
-import { mean, total } from '../../learn/statistics.ts';
-import { isAheadBy, objectionTo } from '../../learn/votes.ts';
+import { mean } from '../../learn/statistics.ts';
+import { isAheadBy } from '../../learn/votes.ts';
+import { type Cause, causeSchema, diagnose, failuresIn } from '../parts/causes.ts';
 import {
   CHALLENGER,
   CHALLENGER_DEFAULTS,
@@ -15,23 +16,14 @@ import {
 import { R_ZERO } from '../parts/controls.ts';
 import { pairingObjection } from '../parts/objective.ts';
 import { STRONG_PULL } from '../parts/phrases.ts';
-import { compared, conclude, labelFreeDefaults, pose } from '../parts/practice.ts';
+import { batchOf, compared, conclude, labelFreeDefaults, pose } from '../parts/practice.ts';
 import { solverSettings, trainSolver } from '../parts/solver.ts';
 import { variantsOf } from '../parts/variants.ts';
-import { earned } from '../parts/verdicts.ts';
-import { bandObjection, byMajority, rewardSplitVotes, unlessVote, voteBand } from '../parts/voting.ts';
-import { arxiv, type Context, labelFreeRecipe } from '../recipe.ts';
+import { bandObjection, byMajorityInBand, rewardSplitVotes, unlessVote, voteBand } from '../parts/voting.ts';
+import { arxiv, labelFreeRecipe } from '../recipe.ts';
 import { numberSetting } from '../settings.ts';
-import type { Group } from '../trace.ts';
 
 const MASTERED = 0.7;
-const FADE = 0.5;
-const MOST_CAUSES = 128;
-
-const causeSchema = z.object({ cause: z.string(), failures: z.number().min(0), problem: z.string() });
-type Cause = z.infer<typeof causeSchema>;
-
-const failuresIn = (memory: readonly Cause[]): number => total(memory.map(({ failures }) => failures));
 
 export const diagevo = labelFreeRecipe({
   id: 'diagevo',
@@ -79,7 +71,7 @@ export const diagevo = labelFreeRecipe({
     'challenger.kl': 0.5,
     'challenger.repetition': 1,
     groupSize: 12,
-    problems: 24,
+    problems: batchOf(task, 3 / 4),
     'vote.minShare': 0.25,
     'vote.maxShare': 0.75,
     'vote.minRatio': 1.6,
@@ -95,7 +87,7 @@ export const diagevo = labelFreeRecipe({
 
   async *step({ first, memory }, context) {
     const { settings } = context;
-    const { problems, source, 'vote.minShare': minShare, 'vote.maxShare': maxShare } = settings;
+    const { problems, source, 'vote.minRatio': ratio } = settings;
     const exploring =
       memory.length === 0 || source !== 'challenger' ? 1 : first / (first + 2 * failuresIn(memory));
     const random = new Random(context.key('aim'));
@@ -103,24 +95,13 @@ export const diagevo = labelFreeRecipe({
     const targets = range(problems).flatMap(() =>
       random.uniform() < exploring ? [] : at(memory, random.weighted(weights)),
     );
-    const aimed = await variantsOf(
-      context,
-      CHALLENGER,
-      targets.map(({ problem }) => problem),
-    );
-    const free = await propose({
-      ...context,
-      settings: { ...settings, problems: problems - targets.length },
-    });
+    const examples = targets.map(({ problem }) => problem);
+    const aimed = (await variantsOf(context, CHALLENGER, examples)).flat();
+    const free = await propose({ ...context, settings: { source, problems: problems - aimed.length } });
 
-    const labelled = (yield* pose(context, [...aimed.flat(), ...free])).map((group) =>
-      unlessVote(
-        byMajority(group),
-        (vote) =>
-          objectionTo(vote, { minShare, maxShare, minLead: 0 }) ??
-          (isAheadBy(vote, settings['vote.minRatio']) ? null : 'the vote is too close'),
-      ),
-    );
+    const labelled = (yield* pose(context, [...aimed, ...free]))
+      .map((group) => byMajorityInBand(settings, group))
+      .map((group) => unlessVote(group, (vote) => (isAheadBy(vote, ratio) ? null : 'the vote is too close')));
     const groups = rewardSplitVotes(compared(context, labelled), settings['challenger.repetition']);
     yield* conclude(groups, async () => ({
       'challenger/aimed': targets.length / problems,
@@ -128,33 +109,11 @@ export const diagevo = labelFreeRecipe({
       ...(await trainChallenger(context, groups)),
     }));
 
-    const agreementOn = (cause: Cause): number =>
-      mean(
-        targets.flatMap((target, index) => (target === cause ? (at(groups, index).vote?.share ?? []) : [])),
-      );
-    const next = diagnose(
-      context,
-      memory.filter((cause) => !(agreementOn(cause) >= MASTERED)),
-      groups,
-    );
+    const isMastered = (cause: Cause): boolean =>
+      mean(groups.flatMap(({ vote }, index) => (vote && targets[index] === cause ? vote.share : []))) >=
+      MASTERED;
+    const unmastered = memory.filter((cause) => !isMastered(cause));
+    const next = diagnose(context, unmastered, groups);
     return { first: first || failuresIn(next), memory: next };
   },
 });
-
-/** Files each attempt that disagreed with a trusted label. */
-function diagnose(
-  { tokenizer }: Context<unknown>,
-  memory: readonly Cause[],
-  groups: readonly Group[],
-): Cause[] {
-  const filed = new Map(memory.map((each) => [each.cause, { ...each, failures: FADE * each.failures }]));
-  for (const { problem, attempts, skipped } of groups) {
-    if (problem === null || skipped) continue;
-    for (const { episode, logp } of attempts.filter((each) => earned(each) === 0)) {
-      const slip = logp.indexOf(Math.min(...logp));
-      const cause = tokenizer.decode(at(episode, 1).tokens.slice(Math.max(0, slip - 2), slip));
-      filed.set(cause, { cause, problem, failures: (filed.get(cause)?.failures ?? 0) + 1 });
-    }
-  }
-  return [...filed.values()].sort((a, b) => b.failures - a.failures).slice(0, MOST_CAUSES);
-}

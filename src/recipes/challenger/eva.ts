@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { at, range } from '../../graph/arrays.ts';
 import { Random } from '../../graph/random.ts';
 import { uniformProblems } from '../parts/challenger.ts';
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { forRewards } from '../parts/objective.ts';
 import { BY_FINISHING } from '../parts/phrases.ts';
 import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
@@ -36,7 +36,7 @@ export const eva = verifiedRecipe({
     idea: 'propose',
     feedback: 'best reward − worst reward',
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier'],
   settings: {
     ...practiceSettings,

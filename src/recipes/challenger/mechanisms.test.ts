@@ -1,7 +1,6 @@
 /** Each test fails if the mechanism that defines its recipe is removed. */
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { at, need } from '../../graph/arrays.ts';
-import { total } from '../../learn/statistics.ts';
 import { clock } from '../../tasks/clock.ts';
 import { rehearse, type Staging } from '../../testing/recipes.ts';
 import {

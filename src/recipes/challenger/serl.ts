@@ -1,7 +1,6 @@
 /** SeRL (arXiv 2505.20347), which here writes by finishing a stored problem; `departures` has the rest. */
 import { z } from 'zod';
 import { rougeL } from '../../learn/novelty.ts';
-import { objectionTo } from '../../learn/votes.ts';
 import { recall } from '../parts/both-roles.ts';
 import { uniformProblems } from '../parts/challenger.ts';
 import { PLAIN_VOTE } from '../parts/controls.ts';
@@ -10,7 +9,7 @@ import { STRONG_PULL } from '../parts/phrases.ts';
 import { createSolver, labelFreeDefaults, learn, pose, practiceSettings } from '../parts/practice.ts';
 import { variantsOf } from '../parts/variants.ts';
 import { problemsOf } from '../parts/verdicts.ts';
-import { bandObjection, byMajority, unlessVote, voteBand } from '../parts/voting.ts';
+import { bandObjection, byMajorityInBand, voteBand } from '../parts/voting.ts';
 import { arxiv, type Context, labelFreeRecipe, SOLVER, within } from '../recipe.ts';
 import { numberSetting, type ValuesOf } from '../settings.ts';
 import type { Group } from '../trace.ts';
@@ -71,7 +70,7 @@ export const serl = labelFreeRecipe({
   },
 
   async *step(stored, context) {
-    const { problems, 'vote.minShare': minShare, 'vote.maxShare': maxShare } = context.settings;
+    const { problems } = context.settings;
     const examples = problemsOf(recall(within(context, 'examples'), stored, problems));
     const written = withoutLookalikes(
       context,
@@ -84,9 +83,7 @@ export const serl = labelFreeRecipe({
       ...written,
       ...recall(context, stored, problems - accepted.length),
     ]);
-    const groups = attempted.map((group) =>
-      unlessVote(byMajority(group), (vote) => objectionTo(vote, { minShare, maxShare, minLead: 0 })),
-    );
+    const groups = attempted.map((group) => byMajorityInBand(context.settings, group));
     yield* learn(context, groups);
     return [...stored, ...problemsOf(groups.filter(({ proposal, skipped }) => proposal && !skipped))].slice(
       -MOST_STORED,

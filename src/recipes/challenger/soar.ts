@@ -10,14 +10,14 @@ import {
   propose,
   trainChallenger,
 } from '../parts/challenger.ts';
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { hardProblems } from '../parts/levels.ts';
 import { pairingObjection } from '../parts/objective.ts';
 import { compared, conclude, pose, verifiedDefaults } from '../parts/practice.ts';
 import { solve, solverSettings, trainSolver } from '../parts/solver.ts';
 import { solveRate, verifyAll } from '../parts/verdicts.ts';
 import { arxiv, SOLVER, verifiedRecipe } from '../recipe.ts';
-import { wholeSetting } from '../settings.ts';
+import { scaled, wholeSetting } from '../settings.ts';
 
 const studentOf = (index: number): string => `student-${index}`;
 
@@ -56,7 +56,7 @@ export const soar = verifiedRecipe({
     idea: 'score',
     feedback: "its student's gain in the exam",
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier', 'levels'],
   metrics: {
     'solver/exam_gain': {
@@ -68,6 +68,8 @@ export const soar = verifiedRecipe({
   defaults: (task) => ({
     ...CHALLENGER_DEFAULTS,
     ...verifiedDefaults(task),
+    // Most students are thrown away, so the one that stays must go further.
+    'solver.lr': scaled(task.tuned.solverRate, 2.5),
     'challenger.kl': 0.05,
     students: 2,
     exam: 24,

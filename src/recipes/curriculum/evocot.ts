@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { at } from '../../graph/arrays.ts';
 import { uniformProblems } from '../parts/challenger.ts';
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { forRewards } from '../parts/objective.ts';
 import { createSolver, learn, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
 import { solve } from '../parts/solver.ts';
@@ -38,7 +38,7 @@ export const evocot = verifiedRecipe({
     idea: 'solve',
     feedback: 'workings for what was never solved',
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier'],
   metrics: {
     'curriculum/hinted': {

@@ -1,11 +1,11 @@
 /** LADDER (arXiv 2503.00735), after its abstract; `departures` says what was filled in. */
 import { z } from 'zod';
 import { at, range } from '../../graph/arrays.ts';
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { hardProblems } from '../parts/levels.ts';
 import { forRewards } from '../parts/objective.ts';
 import { BY_FINISHING } from '../parts/phrases.ts';
-import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { batchOf, createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
 import { variantsOf } from '../parts/variants.ts';
 import { problemsOf, verifyAll } from '../parts/verdicts.ts';
 import { arxiv, type Context, verifiedRecipe, within } from '../recipe.ts';
@@ -34,13 +34,13 @@ export const ladder = verifiedRecipe({
     update: 'GRPO',
     idea: 'propose',
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier', 'levels'],
   settings: {
     ...practiceSettings,
     rungs: wholeSetting(1, 8, { title: 'Rungs', description: 'The most variants below each hard problem.' }),
   },
-  defaults: (task) => ({ ...verifiedDefaults(task), problems: 8, rungs: 3 }),
+  defaults: (task) => ({ ...verifiedDefaults(task), problems: batchOf(task, 1 / 4), rungs: 3 }),
   objection: forRewards('binary'),
   state: z.null(),
   init: createSolver,

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { at, range } from '../../graph/arrays.ts';
 import { Random } from '../../graph/random.ts';
 import { armChances, armValuesAfter } from '../../learn/bandit.ts';
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { problemsAt } from '../parts/levels.ts';
 import { forRewards } from '../parts/objective.ts';
 import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
@@ -29,7 +29,7 @@ export const sec = verifiedRecipe({
     idea: 'propose',
     feedback: 'size of the advantages',
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier', 'levels'],
   settings: {
     ...practiceSettings,

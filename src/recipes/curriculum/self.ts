@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { at } from '../../graph/arrays.ts';
 import { uniformProblems } from '../parts/challenger.ts';
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { forRewards } from '../parts/objective.ts';
-import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { batchOf, createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
 import { solve } from '../parts/solver.ts';
 import { solveRate, verifyAll } from '../parts/verdicts.ts';
 import { arxiv, verifiedRecipe } from '../recipe.ts';
@@ -30,7 +30,7 @@ export const self = verifiedRecipe({
     update: 'GRPO',
     idea: 'propose',
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier'],
   metrics: {
     'curriculum/kept': {
@@ -40,7 +40,11 @@ export const self = verifiedRecipe({
     },
   },
   settings: practiceSettings,
-  defaults: (task) => ({ ...verifiedDefaults(task), problems: 64, advantage: 'grpo-verl' as const }),
+  defaults: (task) => ({
+    ...verifiedDefaults(task),
+    problems: batchOf(task, 2),
+    advantage: 'grpo-verl' as const,
+  }),
   objection: forRewards('binary'),
   state: z.null(),
   init: createSolver,

@@ -4,7 +4,14 @@ import { PLAIN_VOTE } from '../parts/controls.ts';
 import { byCertainty } from '../parts/introspection.ts';
 import { forRewards } from '../parts/objective.ts';
 import { FROM_GENERATOR, STRONG_PULL } from '../parts/phrases.ts';
-import { createSolver, labelFreeDefaults, learn, pose, practiceSettings } from '../parts/practice.ts';
+import {
+  batchOf,
+  createSolver,
+  labelFreeDefaults,
+  learn,
+  pose,
+  practiceSettings,
+} from '../parts/practice.ts';
 import { arxiv, labelFreeRecipe } from '../recipe.ts';
 
 export const intuitor = labelFreeRecipe({
@@ -21,7 +28,7 @@ export const intuitor = labelFreeRecipe({
   settings: practiceSettings,
   defaults: (task) => ({
     ...labelFreeDefaults(task),
-    problems: 32,
+    problems: batchOf(task),
     groupSize: 8,
     advantage: 'grpo-verl' as const,
   }),

@@ -10,7 +10,7 @@ import { compareAttempts, solverRate } from '../parts/solver.ts';
 import { imitate } from '../parts/training.ts';
 import { earned, withTerms } from '../parts/verdicts.ts';
 import { arxiv, labelFreeRecipe, SOLVER } from '../recipe.ts';
-import { numberSetting } from '../settings.ts';
+import { numberSetting, scaled } from '../settings.ts';
 
 export const rlsc = labelFreeRecipe({
   id: 'rlsc',
@@ -51,7 +51,8 @@ export const rlsc = labelFreeRecipe({
     steps: 100,
     problems: 16,
     groupSize: 16,
-    'solver.lr': tuned.solverRate / 4,
+    // Nothing pulls it back, so at a faster rate it collapses within the run.
+    'solver.lr': scaled(tuned.solverRate, 1 / 30),
     'solver.schedule': 'decay' as const,
     temperature: 0.5,
     smoothing: 0.1,

@@ -1,6 +1,6 @@
 /** MaxRL (arXiv 2602.02710), as a mix of the shared parts. Its groups are far smaller than the paper's. */
 
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { FROM_GENERATOR } from '../parts/phrases.ts';
 import { verifiedDefaults } from '../parts/practice.ts';
 import { arxiv, preset } from '../recipe.ts';
@@ -23,7 +23,7 @@ export const maxrl = preset(selfPlay, {
     update: '(reward − mean) / mean',
     idea: 'update',
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier'],
   defaults: (task) => ({ ...verifiedDefaults(task), source: 'uniform', advantage: 'maxrl', loss: 'tokens' }),
 });

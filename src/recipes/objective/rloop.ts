@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { at, chunks, range } from '../../graph/arrays.ts';
 import { Random } from '../../graph/random.ts';
 import { exchange } from '../../model/episode.ts';
-import { PLAIN_GRPO } from '../parts/controls.ts';
+import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { forRewards } from '../parts/objective.ts';
 import { FROM_GENERATOR } from '../parts/phrases.ts';
 import {
@@ -61,7 +61,7 @@ export const rloop = verifiedRecipe({
     update: 'GRPO, then rewind and imitate',
     idea: 'update',
   },
-  trial: { task: 'clock-free', control: PLAIN_GRPO },
+  trial: { task: 'clock-free', control: TOKEN_MEAN_GRPO },
   needs: ['verifier'],
   settings,
   defaults: (task) => ({ ...verifiedDefaults(task), 'round.steps': 30, 'round.epochs': 2 }),

@@ -10,6 +10,12 @@ export const UNIFORM_PROBLEMS: Control = {
 
 export const PLAIN_GRPO: Control = { title: 'GRPO', settings: { recipe: 'grpo' } };
 
+/** For methods that average their loss over tokens, so that the method's own idea is all that differs. */
+export const TOKEN_MEAN_GRPO: Control = {
+  title: 'token-mean GRPO',
+  settings: { recipe: 'grpo', loss: 'tokens' },
+};
+
 /** For objectives that only differ from GRPO once the solver has moved on from the one that sampled. */
 export const TWO_UPDATE_GRPO: Control = {
   title: 'GRPO with two updates a step',

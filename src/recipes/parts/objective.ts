@@ -13,7 +13,7 @@ import {
 import { nftLoss } from '../../learn/nft-loss.ts';
 import { replyLoss } from '../../learn/reply-loss.ts';
 import type { OpenTask } from '../../tasks/task.ts';
-import { choiceSetting, optionsOf, type ValuesOf } from '../settings.ts';
+import { choiceSetting, optionsOf, scaled, type ValuesOf } from '../settings.ts';
 import type { Reinforcement } from './training.ts';
 
 const ADVANTAGES = {
@@ -59,7 +59,7 @@ type Objective = ValuesOf<typeof objectiveSettings>;
 
 /** Advantages that are not divided by the rewards' deviation, about 0.4, need a KL weight as much smaller. */
 export function undividedKl(kl: number): number {
-  return Number((0.4 * kl).toPrecision(2));
+  return scaled(kl, 0.4);
 }
 
 export function chosenEstimator({ advantage }: Pick<Objective, 'advantage'>): Estimator {

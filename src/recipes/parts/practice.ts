@@ -3,7 +3,7 @@ import type { OpenTask } from '../../tasks/task.ts';
 import { type Context, SOLVER } from '../recipe.ts';
 import { type ValuesOf, wholeSetting } from '../settings.ts';
 import type { Group, Metrics, PhaseReport } from '../trace.ts';
-import { challengerSettings, uniformProblems } from './challenger.ts';
+import { CHALLENGER_DEFAULTS, challengerSettings, uniformProblems } from './challenger.ts';
 import { chosenEstimator } from './objective.ts';
 import { compareAttempts, SOLVER_DEFAULTS, solve, solverSettings, trainSolver } from './solver.ts';
 
@@ -19,10 +19,16 @@ export const challengerPace = {
   }),
 };
 
-export function verifiedDefaults({ tuned }: OpenTask) {
+/** Problems in a step. A recipe that spends more on each than usual takes a smaller `share` of the task's batch. */
+export function batchOf({ tuned }: OpenTask, share = 1): number {
+  return Math.ceil(share * (tuned.problems ?? CHALLENGER_DEFAULTS.problems));
+}
+
+export function verifiedDefaults(task: OpenTask) {
+  const { tuned } = task;
   return {
     steps: tuned.steps,
-    problems: 32,
+    problems: batchOf(task),
     ...SOLVER_DEFAULTS,
     'solver.lr': tuned.solverRate,
     'solver.kl': tuned.solverKl,
@@ -34,7 +40,7 @@ export function labelFreeDefaults(task: OpenTask) {
   return {
     ...verifiedDefaults(task),
     steps: 200,
-    problems: 16,
+    problems: batchOf(task, 1 / 2),
     groupSize: 16,
     'solver.kl': Math.max(0.1, task.tuned.solverKl),
   };

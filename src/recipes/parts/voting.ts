@@ -3,7 +3,7 @@ import { at } from '../../graph/arrays.ts';
 import { verlGrpo } from '../../learn/advantages.ts';
 import { bleuDistances, clusterShares } from '../../learn/repetition.ts';
 import { uncertaintyReward } from '../../learn/rewards.ts';
-import { agreement, majorityVote, type Vote } from '../../learn/votes.ts';
+import { agreement, majorityVote, objectionTo, type Vote } from '../../learn/votes.ts';
 import { numberSetting, type ValuesOf } from '../settings.ts';
 import type { Group } from '../trace.ts';
 import { rewardProposals } from './challenger.ts';
@@ -43,6 +43,12 @@ export function byMajority(group: Group): Group {
 /** Skips the group if there is an objection to its vote. */
 export function unlessVote(group: Group, objection: (vote: Vote) => string | null): Group {
   return group.vote ? skippedIf(group, objection(group.vote)) : group;
+}
+
+/** Labels a group by its majority, and skips it unless that majority's share lies in the band. */
+export function byMajorityInBand(settings: ValuesOf<typeof voteBand>, group: Group): Group {
+  const filter = { minShare: settings['vote.minShare'], maxShare: settings['vote.maxShare'], minLead: 0 };
+  return unlessVote(byMajority(group), (vote) => objectionTo(vote, filter));
 }
 
 /** R-Zero's challenger earns for splitting the vote, and pays for resembling the step's other problems. */

@@ -1,7 +1,6 @@
 import { FAMILIES } from '../../recipes/families.ts';
 import { RECIPES } from '../../recipes/index.ts';
 import { BUDGET, SEEDS } from '../../run/results.ts';
-import { amount } from '../kit/format.ts';
 import { MethodCard } from './method-card.tsx';
 import { ResultsTable } from './results-table.tsx';
 import './gallery.css';
@@ -11,9 +10,9 @@ export function Gallery() {
   return (
     <div className="gallery">
       <p className="note">
-        Each method was run beside a control for {amount(BUDGET)} sampled tokens, with {SEEDS.length} seeds.
-        It wins or loses only if the two ranges of held-out accuracy do not meet. These are short runs of a
-        tiny model: they show who starts fastest here, and not whether a paper is right.
+        Each method was run beside a control for {BUDGET.toLocaleString('en')} sampled tokens, with{' '}
+        {SEEDS.length} seeds. It wins or loses only if the two ranges of held-out accuracy do not meet. These
+        are short runs of a tiny model: they show who starts fastest here, and not whether a paper is right.
       </p>
       <details>
         <summary>All results as a table</summary>

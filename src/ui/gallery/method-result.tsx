@@ -44,7 +44,9 @@ export function MethodResult({ recipe: { id, trial } }: { readonly recipe: Recip
       <table>
         <thead>
           <tr>
-            <td />
+            <th scope="col">
+              <span className="unseen">Run</span>
+            </th>
             <th scope="col">Greedy</th>
             <th scope="col">pass@8</th>
             <th scope="col">Tokens</th>
