@@ -57,13 +57,15 @@ export const rZero = labelFreeRecipe({
   defaults: () => ({
     steps: 200,
     ...CHALLENGER_DEFAULTS,
+    problems: 64,
     'challenger.kl': 0.5,
     'challenger.repetition': 1,
     ...SOLVER_DEFAULTS,
     advantage: 'grpo-verl' as const,
     groupSize: 16,
-    'solver.lr': 2e-3,
-    'solver.kl': 0.1,
+    'solver.lr': 3e-3,
+    // At half this, wrong guesses can harden into a consensus that the votes then reward.
+    'solver.kl': 0.2,
     'vote.minShare': 0.3,
     'vote.maxShare': 1,
     'vote.minLead': 3,

@@ -86,7 +86,7 @@ function clockTask(id: string, title: string, summary: string, anyOrder: boolean
     // With no way round a gap, the solver must keep guessing until it finds each fact: the KL term sees to that.
     // A lucky last digit is rewarded too, and it takes a large batch to hear the facts above that noise.
     tuned: anyOrder
-      ? { steps: 300, solverRate: 3e-3, solverKl: 0 }
+      ? { steps: 300, solverRate: 3e-3, solverKl: 0, problems: 64 }
       : { steps: 300, solverRate: 4e-3, solverKl: 0.1, problems: 96 },
     levels: LEVELS,
     levelUnit: 'digits',
