@@ -93,7 +93,7 @@ export const countdown: Task = {
     'Reach the target by adding, subtracting and multiplying, using each number once. Many answers are right. The base plans imperfectly, and miscounts when its total crosses ten.',
   offers: ['verifier', 'levels'],
   stop: '.',
-  tuned: { steps: 300, solverRate: 2e-3, solverKl: 0 },
+  tuned: { steps: 300, solverRate: 2e-3, solverKl: 0.02 },
   levels: range(MOST - FEWEST + 1).map((index) => FEWEST + index),
   levelUnit: 'numbers',
   levelOf: (problem) => roundOf(problem).numbers.length,
