@@ -1,8 +1,8 @@
 import type { Group } from '../../recipes/trace.ts';
 import { amount } from '../kit/format.ts';
 import { Scroller } from '../kit/scroller.tsx';
-import { lessonOf, problemText, rewardIn } from './groups.ts';
-import { AdvantageBar, Answer, Tally } from './marks.tsx';
+import { lessonOf, rewardIn } from './groups.ts';
+import { AdvantageBar, Answer, Problem, Tally } from './marks.tsx';
 import { Tokens, UNSURE } from './tokens.tsx';
 
 /** One problem, and each attempt at it. */
@@ -17,7 +17,7 @@ export function AttemptList({ group }: { readonly group: Group }) {
           <thead>
             <tr>
               <th scope="col">
-                Attempts at <code>{problemText(group)}</code>
+                Attempts at <Problem group={group} />
               </th>
               <th scope="col">Answer</th>
               <th scope="col">Reward</th>

@@ -3,13 +3,25 @@ import type { Vote } from '../../learn/votes.ts';
 import type { Attempt, Group } from '../../recipes/trace.ts';
 import type { Judged } from '../../run/evaluation.ts';
 import { counted, signed } from '../kit/format.ts';
+import { lookOf } from '../pictures/index.ts';
+import { usePage } from '../state/store.ts';
+import { problemText } from './groups.ts';
 import { Tokens } from './tokens.tsx';
+
+const useLook = () => usePage(({ experiment }) => lookOf(experiment.settings.task));
+
+/** A problem as it appears in a list. */
+export function Problem({ group }: { readonly group: Group }) {
+  const { brief } = useLook();
+  return <code>{group.problem !== null && brief ? brief(group.problem) : problemText(group)}</code>;
+}
 
 /** An answer, and whether it is really right. */
 export function Answer({ attempt: { answer, correct } }: { readonly attempt: Attempt }) {
+  const { replyIsAnswer } = useLook();
   return (
     <span className={correct ? 'answer right' : 'answer wrong'}>
-      <b>{answer ?? 'none'}</b>
+      {(answer === null || !replyIsAnswer) && <b>{answer ?? 'none'}</b>}
       {correct !== undefined && (correct ? <Check aria-hidden /> : <X aria-hidden />)}
       {correct !== undefined && <span className="unseen">{correct ? ' right' : ' wrong'}</span>}
     </span>

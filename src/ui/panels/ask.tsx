@@ -1,11 +1,13 @@
 import { useState } from 'react';
 import { Reply } from '../arena/marks.tsx';
 import { useAnswers } from '../control/use-answers.ts';
+import { lookOf } from '../pictures/index.ts';
 import { taskOf, usePage } from '../state/store.ts';
 
 /** The base beside the evolved solver, on a problem of the user's own. */
 export function Ask() {
-  const { example } = usePage(taskOf);
+  const { id, example } = usePage(taskOf);
+  const { Editor } = lookOf(id);
   const [typed, setTyped] = useState(example);
   const [question, setQuestion] = useState({ typed });
   const { step, answers, fault } = useAnswers(question);
@@ -15,6 +17,16 @@ export function Ask() {
       <p className="note">
         See the same problem answered before and after training. Asking never changes the run.
       </p>
+      {Editor && (
+        <Editor
+          typed={typed}
+          answers={answers ?? []}
+          onChange={(drawn) => {
+            setTyped(drawn);
+            setQuestion({ typed: drawn });
+          }}
+        />
+      )}
       <form
         className="row"
         onSubmit={(event) => {

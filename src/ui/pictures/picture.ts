@@ -18,6 +18,11 @@ export interface PictureProps {
 /** How a task appears on the page. */
 export interface Look {
   readonly Picture: ComponentType<PictureProps>;
+  readonly Editor?: ComponentType<EditorProps>;
+  /** Set if the answer is the whole reply, and need not be shown twice. */
+  readonly replyIsAnswer?: true;
+  /** Names a problem that is too long for a list. */
+  brief?(this: void, problem: string): string;
   /** A sentence on how to read a reply. */
   readonly replyGuide?: string;
   /** Whether a token of a reply should be set apart from the one before it. */
