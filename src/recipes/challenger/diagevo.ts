@@ -16,7 +16,7 @@ import {
 import { R_ZERO } from '../parts/controls.ts';
 import { pairingObjection } from '../parts/objective.ts';
 import { STRONG_PULL } from '../parts/phrases.ts';
-import { batchOf, compared, conclude, labelFreeDefaults, pose } from '../parts/practice.ts';
+import { compared, conclude, labelFreeDefaults, pose } from '../parts/practice.ts';
 import { solverSettings, trainSolver } from '../parts/solver.ts';
 import { variantsOf } from '../parts/variants.ts';
 import { bandObjection, byMajorityInBand, rewardSplitVotes, unlessVote, voteBand } from '../parts/voting.ts';
@@ -71,7 +71,7 @@ export const diagevo = labelFreeRecipe({
     'challenger.kl': 0.5,
     'challenger.repetition': 1,
     groupSize: 12,
-    problems: batchOf(task, 3 / 4),
+    problems: 24,
     'vote.minShare': 0.25,
     'vote.maxShare': 0.75,
     'vote.minRatio': 1.6,

@@ -5,7 +5,7 @@ import { rewardProposals } from '../parts/challenger.ts';
 import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { chosenEstimator, forRewards } from '../parts/objective.ts';
 import { BY_FINISHING } from '../parts/phrases.ts';
-import { batchOf, createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
 import { solve } from '../parts/solver.ts';
 import { variantsOf } from '../parts/variants.ts';
 import { onlyIfMixed, problemsOf, solveRate, verifyAll } from '../parts/verdicts.ts';
@@ -49,7 +49,7 @@ export const svs = verifiedRecipe({
       description: 'How many are written of each problem that the solver struggles with.',
     }),
   },
-  defaults: (task) => ({ ...verifiedDefaults(task), problems: batchOf(task, 1 / 2), variants: 4 }),
+  defaults: (task) => ({ ...verifiedDefaults(task), problems: 16, variants: 4 }),
   objection: forRewards('binary'),
   state: z.null(),
   init: createSolver,

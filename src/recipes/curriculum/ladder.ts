@@ -5,7 +5,7 @@ import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { hardProblems } from '../parts/levels.ts';
 import { forRewards } from '../parts/objective.ts';
 import { BY_FINISHING } from '../parts/phrases.ts';
-import { batchOf, createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
 import { variantsOf } from '../parts/variants.ts';
 import { problemsOf, verifyAll } from '../parts/verdicts.ts';
 import { arxiv, type Context, verifiedRecipe, within } from '../recipe.ts';
@@ -40,7 +40,7 @@ export const ladder = verifiedRecipe({
     ...practiceSettings,
     rungs: wholeSetting(1, 8, { title: 'Rungs', description: 'The most variants below each hard problem.' }),
   },
-  defaults: (task) => ({ ...verifiedDefaults(task), problems: batchOf(task, 1 / 4), rungs: 3 }),
+  defaults: (task) => ({ ...verifiedDefaults(task), problems: 8, rungs: 3 }),
   objection: forRewards('binary'),
   state: z.null(),
   init: createSolver,

@@ -4,7 +4,7 @@ import { at } from '../../graph/arrays.ts';
 import { uniformProblems } from '../parts/challenger.ts';
 import { TOKEN_MEAN_GRPO } from '../parts/controls.ts';
 import { forRewards } from '../parts/objective.ts';
-import { batchOf, createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
+import { createSolver, learn, pose, practiceSettings, verifiedDefaults } from '../parts/practice.ts';
 import { solve } from '../parts/solver.ts';
 import { solveRate, verifyAll } from '../parts/verdicts.ts';
 import { arxiv, verifiedRecipe } from '../recipe.ts';
@@ -42,7 +42,7 @@ export const self = verifiedRecipe({
   settings: practiceSettings,
   defaults: (task) => ({
     ...verifiedDefaults(task),
-    problems: batchOf(task, 2),
+    problems: 64,
     advantage: 'grpo-verl' as const,
   }),
   objection: forRewards('binary'),

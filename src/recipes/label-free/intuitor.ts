@@ -4,14 +4,7 @@ import { PLAIN_VOTE } from '../parts/controls.ts';
 import { byCertainty } from '../parts/introspection.ts';
 import { forRewards } from '../parts/objective.ts';
 import { FROM_GENERATOR, STRONG_PULL } from '../parts/phrases.ts';
-import {
-  batchOf,
-  createSolver,
-  labelFreeDefaults,
-  learn,
-  pose,
-  practiceSettings,
-} from '../parts/practice.ts';
+import { createSolver, labelFreeDefaults, learn, pose, practiceSettings } from '../parts/practice.ts';
 import { arxiv, labelFreeRecipe } from '../recipe.ts';
 
 export const intuitor = labelFreeRecipe({
@@ -28,7 +21,7 @@ export const intuitor = labelFreeRecipe({
   settings: practiceSettings,
   defaults: (task) => ({
     ...labelFreeDefaults(task),
-    problems: batchOf(task),
+    problems: 32,
     groupSize: 8,
     advantage: 'grpo-verl' as const,
   }),

@@ -3,7 +3,7 @@ import type { OpenTask } from '../../tasks/task.ts';
 import { type Context, SOLVER } from '../recipe.ts';
 import { type ValuesOf, wholeSetting } from '../settings.ts';
 import type { Group, Metrics, PhaseReport } from '../trace.ts';
-import { CHALLENGER_DEFAULTS, challengerSettings, uniformProblems } from './challenger.ts';
+import { challengerSettings, uniformProblems } from './challenger.ts';
 import { chosenEstimator } from './objective.ts';
 import { compareAttempts, SOLVER_DEFAULTS, solve, solverSettings, trainSolver } from './solver.ts';
 
@@ -19,16 +19,10 @@ export const challengerPace = {
   }),
 };
 
-/** Problems in a step. A recipe that spends more on each than usual takes a smaller `share` of the task's batch. */
-export function batchOf({ tuned }: OpenTask, share = 1): number {
-  return Math.ceil(share * (tuned.problems ?? CHALLENGER_DEFAULTS.problems));
-}
-
-export function verifiedDefaults(task: OpenTask) {
-  const { tuned } = task;
+export function verifiedDefaults({ tuned }: OpenTask) {
   return {
     steps: tuned.steps,
-    problems: batchOf(task),
+    problems: 32,
     ...SOLVER_DEFAULTS,
     'solver.lr': tuned.solverRate,
     'solver.kl': tuned.solverKl,
@@ -40,7 +34,7 @@ export function labelFreeDefaults(task: OpenTask) {
   return {
     ...verifiedDefaults(task),
     steps: 200,
-    problems: batchOf(task, 1 / 2),
+    problems: 16,
     groupSize: 16,
     'solver.kl': Math.max(0.1, task.tuned.solverKl),
   };
