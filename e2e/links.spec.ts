@@ -42,11 +42,11 @@ test('editing the fragment opens that run, and Back and Forward return to each',
 
   await page.goBack();
   await app.restsAt(3);
-  await expect(page.getByLabel('Task')).toHaveValue('clock');
+  await expect(page.getByRole('combobox', { name: 'Task', exact: true })).toHaveValue('clock');
   await app.takeSteps(1);
   await page.goForward();
   await app.restsAt(1);
-  await expect(page.getByLabel('Task')).toHaveValue('clock-free');
+  await expect(page.getByRole('combobox', { name: 'Task', exact: true })).toHaveValue('clock-free');
   await app.takeSteps(1);
 });
 

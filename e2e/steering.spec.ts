@@ -20,7 +20,7 @@ test('a step can be taken phase by phase, or in slow motion', async ({ app, page
   await expect(lit).toContainText('Score');
   await expect(page.locator('.advantage')).toHaveCount(4);
   expect(await app.step()).toBe(0);
-  await app.press('Phase');
+  await app.press('Next: update');
   await app.restsAt(1);
 
   const phases = await app.status.evaluateHandle((status) => {
@@ -104,7 +104,6 @@ test('pinned runs, controls and seeds are overlaid and labelled by what differs'
   await app.finish();
   await app.press('Pin this run');
   await app.tab('Settings');
-  await app.press('Reset');
   await app.set('Solver learning rate', '0.001');
   const legend = app.figure('Held-out accuracy').locator('.legend li');
   await expect(legend).toHaveText(['this run', 'solver.lr = 0.004', 'base model']);

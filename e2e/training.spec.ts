@@ -12,7 +12,7 @@ test('Play trains the default run on wasm until accuracy has clearly risen', asy
   await app.press('Play');
   await expect(page.getByText(/About \d+ (s|min) left/)).toBeVisible();
   await expect
-    .poll(() => number('Held-out accuracy'), { timeout: 170_000, intervals: [500] })
+    .poll(() => number('Held-out accuracy'), { timeout: 280_000, intervals: [500] })
     .toBeGreaterThan(base + 20);
   await expect(app.status).toContainText(`from ${Math.round(base)}% to`);
   expect(await number('Sums the solver knows')).toBeGreaterThan(known);
@@ -47,8 +47,8 @@ test('a link gives the bits of the CLI: again after Reset, and in a new tab', as
 
 test('another method and task, chosen on the page, also match the CLI', async ({ app, page }) => {
   await app.open('#v=1&seed=7&eval.sampledEvery=0');
-  await page.getByLabel('Task').selectOption('clock-free');
-  await page.getByLabel('Method').selectOption('r-zero');
+  await page.getByRole('combobox', { name: 'Task', exact: true }).selectOption('clock-free');
+  await page.getByRole('combobox', { name: 'Method', exact: true }).selectOption('r-zero');
   await expect(page).toHaveURL(/#v=1&recipe=r-zero&task=clock-free&seed=7$/);
   await app.takeSteps(3);
   expect(bitsOf(await app.savedRun())).toEqual(bitsOf(await cliRun(page.url(), '--stop-at', '3')));

@@ -16,7 +16,7 @@ export class Playground {
     readonly page: Page,
     readonly site: Site,
   ) {
-    this.status = page.getByLabel('Status');
+    this.status = page.getByLabel('Status', { exact: true });
     this.alert = page.getByRole('alert');
   }
 

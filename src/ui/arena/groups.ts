@@ -15,12 +15,19 @@ export function byReward(groups: readonly Group[]): number[] {
   return groups.map((_, index) => index).sort((a, b) => reward(b) - reward(a));
 }
 
-/** The group that shows most: a hard one that was still solved. It does not change between solving and scoring. */
+/** As many as the list shows without scrolling. */
+const BEST_PAID = 8;
+
+/** The group that shows most: a hard one that was still solved, that is trained on, and that paid well. */
 export function mostTelling(groups: readonly Group[]): number {
-  const interest = groups.map((group) => {
+  const bestPaid = byReward(groups).slice(0, BEST_PAID);
+  const interest = groups.map((group, index) => {
     const [right, all] = [rightCount(group), group.attempts.length];
-    if (all === 0) return -2;
-    return right === 0 || right === all ? -1 : 1 - Math.abs(right / all - 0.3);
+    if (all === 0) return -3;
+    if (group.skipped) return -2;
+    if (right === 0 || right === all) return -1;
+    const isWellPaid = rewardIn(group.proposal) !== undefined && bestPaid.includes(index);
+    return Number(isWellPaid) - Math.abs(right / all - 0.3);
   });
   return interest.indexOf(Math.max(...interest));
 }

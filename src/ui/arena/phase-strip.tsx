@@ -7,7 +7,7 @@ const PHASE_CAPTIONS: Readonly<Record<Phase, string>> = {
   propose: 'New problems are drawn',
   solve: 'The solver tries each, many times',
   score: 'Good work earns a reward',
-  update: 'What paid becomes likelier',
+  update: 'Do more of what paid off',
 };
 
 /** The loop. At full speed its phases pass too fast to light up, so only a slow run marks one. */

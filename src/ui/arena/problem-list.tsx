@@ -1,9 +1,11 @@
+import { useEffect, useRef } from 'react';
 import type { Group } from '../../recipes/trace.ts';
 import type { Scene } from '../../run/driver.ts';
 import { onArrowKeys } from '../kit/arrow-keys.ts';
 import { fixed } from '../kit/format.ts';
 import { usePage } from '../state/store.ts';
-import { byReward, problemText, rewardIn, rightCount } from './groups.ts';
+import { byReward, rewardIn, rightCount } from './groups.ts';
+import { Problem } from './marks.tsx';
 
 /** The inspector reaches the rest. */
 const MOST_LISTED = 64;
@@ -28,6 +30,15 @@ function Solved({ group }: { readonly group: Group }) {
 export function ProblemList({ scene, chosen }: { readonly scene: Scene; readonly chosen: number }) {
   const order = byReward(scene.groups).filter((index, rank) => rank < MOST_LISTED || index === chosen);
   const hold = (group: number): void => usePage.setState({ held: { scene, group } });
+  const list = useRef<HTMLUListElement>(null);
+  const chosenRank = order.indexOf(chosen);
+  // By hand, since `scrollIntoView` would also move the page under a reader who is further down.
+  useEffect(() => {
+    const [box, row] = [list.current, list.current?.children[chosenRank]];
+    if (!box || !(row instanceof HTMLElement)) return;
+    const least = Math.max(0, row.offsetTop + row.offsetHeight - box.clientHeight);
+    if (!usePage.getState().held) box.scrollTop = least;
+  }, [chosenRank]);
   return (
     <>
       <div className="problem heading" aria-hidden>
@@ -35,7 +46,7 @@ export function ProblemList({ scene, chosen }: { readonly scene: Scene; readonly
         <span>Solved</span>
         <span>Reward</span>
       </div>
-      <ul className="problems" aria-label={`The problems of step ${scene.step}`}>
+      <ul ref={list} className="problems" aria-label={`The problems of step ${scene.step}`}>
         {order.map((index, rank) => {
           const group = scene.groups[index];
           const reward = rewardIn(group?.proposal);
@@ -50,7 +61,7 @@ export function ProblemList({ scene, chosen }: { readonly scene: Scene; readonly
                   onClick={() => hold(index)}
                   onKeyDown={onArrowKeys}
                 >
-                  <code>{problemText(group)}</code>
+                  <Problem group={group} />
                   <Solved group={group} />
                   <span className="earned">
                     {reward !== undefined && <span className="unseen">reward </span>}

@@ -1,3 +1,4 @@
+import { Fragment } from 'react';
 import type { Writing } from '../../recipes/trace.ts';
 import { percent } from '../kit/format.ts';
 import { lookOf } from '../pictures/index.ts';
@@ -29,6 +30,21 @@ export function tokensOf({ episode, logp, entropy }: Writing, symbols: readonly 
   );
 }
 
+function Shaded({ text, chance }: Token) {
+  if (chance === undefined) return <i>{text}</i>;
+  return (
+    <span
+      className={chance < UNSURE ? 'unsure' : undefined}
+      title={`${percent(chance)} sure`}
+      style={{
+        background: `color-mix(in srgb, var(--doubt) ${Math.round(100 * (1 - chance))}%, transparent)`,
+      }}
+    >
+      {text}
+    </span>
+  );
+}
+
 /** What the model wrote. The less sure it was of a token, the stronger the highlight. */
 export function Tokens({ writing }: { readonly writing: Writing }) {
   const symbols = useSymbols();
@@ -36,23 +52,17 @@ export function Tokens({ writing }: { readonly writing: Writing }) {
   if (symbols.length === 0) return <code className="tokens">{writing.text}</code>;
   return (
     <code className="tokens">
-      {tokensOf(writing, symbols).map(({ text, chance }, index) =>
-        chance === undefined ? (
-          <i key={index}>{text}</i>
-        ) : (
-          <span
-            key={index}
-            className={chance < UNSURE ? 'unsure' : undefined}
-            data-apart={index > 0 && startsPhrase?.(text)}
-            title={`${percent(chance)} sure`}
-            style={{
-              background: `color-mix(in srgb, var(--doubt) ${Math.round(100 * (1 - chance))}%, transparent)`,
-            }}
-          >
-            {text}
-          </span>
-        ),
-      )}
+      {tokensOf(writing, symbols).map((token, index) => (
+        <Fragment key={index}>
+          {index > 0 && startsPhrase?.(token.text) && (
+            <>
+              <span className="gap" />
+              <wbr />
+            </>
+          )}
+          <Shaded {...token} />
+        </Fragment>
+      ))}
     </code>
   );
 }

@@ -11,6 +11,18 @@ import { measured, type Series, sampled, thinned, wilson } from './series.ts';
 const MOST_ERROR_BARS = 40;
 const REDRAW_MS = 400;
 
+const OTHER_SCORES = { 'eval/sampled': 'sampled', 'eval/majority': 'majority vote', 'eval/pass@8': 'pass@8' };
+
+/** Such as "sampled 38% → 52%", from the base to the latest measurement. */
+function otherScores({ history }: Charted): string {
+  const scores = Object.entries(OTHER_SCORES).flatMap(([metric, name]) => {
+    const points = measured(history, metric);
+    const ends = points.filter((_, index) => index === 0 || index === points.length - 1);
+    return ends.length > 0 ? `${name} ${ends.map(({ value }) => percent(value)).join(' → ')}` : [];
+  });
+  return scores.length > 0 ? ` Also: ${scores.join(', ')}.` : '';
+}
+
 const Accuracy = memo((page: Charted) => {
   const count = page.facts?.heldOutProblems;
   const points = sampled(measured(page.history, 'eval/greedy'), MOST_ERROR_BARS).map((point) =>
@@ -22,7 +34,7 @@ const Accuracy = memo((page: Charted) => {
       page={page}
       title="Held-out accuracy"
       headline={latest === undefined ? undefined : percent(latest, 1)}
-      caption={`The solver's likeliest answers to ${count ?? 'some'} problems that nobody trains on, by step. The bars are 95% intervals.`}
+      caption={`The solver's likeliest answers to ${count ?? 'some'} problems that nobody trains on, by step, with 95% intervals.${otherScores(page)}`}
       share
       base={points[0]?.value}
       series={[

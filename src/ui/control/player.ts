@@ -2,7 +2,7 @@
 import type { Backend } from '../../engine/runtime.ts';
 import { messageOf } from '../../model/errors.ts';
 import { recipeNamed } from '../../recipes/index.ts';
-import type { SettingValues } from '../../recipes/settings.ts';
+import type { SettingValue } from '../../recipes/settings.ts';
 import { type Experiment, makeExperiment } from '../../run/experiment.ts';
 import type { Link } from '../../run/link.ts';
 import type { SavedRun } from '../../run/record.ts';
@@ -10,7 +10,7 @@ import { fieldsOf } from '../../run/schema.ts';
 import type { StoredRun } from '../../storage/database.ts';
 import { RunKeeper } from '../../storage/run-keeper.ts';
 import { runName } from '../compare/labels.ts';
-import { dismiss, NO_RUN, notify, usePage } from '../state/store.ts';
+import { dismiss, isFinished, NO_RUN, notify, recipeOf, usePage } from '../state/store.ts';
 import { CONTROLS, readView, type View } from '../state/view.ts';
 import { writeAddress } from './address.ts';
 import { OpenRun } from './open-run.ts';
@@ -85,15 +85,19 @@ export function replayTo(step: number): void {
   if (step > 0) void openRun().play(step);
 }
 
-/** An edit if the run has begun and can take it, and otherwise a new run. Throws if the value is refused. */
-export async function change(key: string, value: SettingValues[string]): Promise<void> {
-  const { experiment } = usePage.getState();
-  const { settings, edits } = experiment;
-  if (key === 'task' || key === 'recipe') {
-    void open({ experiment: withChoice(settings, key, String(value)), address: 'push' });
-  } else if (openRun().hasBegun && !fieldsOf(recipeNamed(settings.recipe))[key]?.fixed) {
-    await openRun().edit({ [key]: value });
-  } else void open({ experiment: makeExperiment({ ...settings, [key]: value }, edits), address: 'push' });
+/** An edit if the run is under way and can take it, and otherwise a new run. Throws if the value is refused. */
+export async function change(key: string, value: SettingValue): Promise<void> {
+  const page = usePage.getState();
+  const { settings, edits } = page.experiment;
+  if (key === 'task' || key === 'recipe')
+    return void open({ experiment: withChoice(settings, key, String(value)), address: 'push' });
+
+  // Only more steps can matter to a finished run. Any other change asks to see it again, with that value.
+  const isOver = isFinished(page) && key !== 'steps';
+  if (openRun().hasBegun && !isOver && !fieldsOf(recipeOf(page))[key]?.fixed)
+    return openRun().edit({ [key]: value });
+  const kept = edits.filter((edit) => !isOver || edit.key !== key);
+  void open({ experiment: makeExperiment({ ...settings, [key]: value }, kept), address: 'push' });
 }
 
 export function setSlow(slow: boolean): void {
@@ -129,7 +133,7 @@ export function forceBackend(backend: Backend | undefined): void {
 }
 
 /** For a control with no room for a message of its own. */
-export function changeOrReport(key: string, value: SettingValues[string]): void {
+export function changeOrReport(key: string, value: SettingValue): void {
   dismiss('setting');
   change(key, value).catch((error: unknown) => notify('setting', 'error', messageOf(error)));
 }

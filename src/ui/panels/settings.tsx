@@ -46,7 +46,7 @@ export function SettingsForm() {
     <>
       <p className="note">
         A change in mid-run applies from the next step. It is marked on the charts and written into the link,
-        so the run still replays.
+        so the run still replays. Once the run has finished, any change but more steps starts a new one.
       </p>
       <Edits />
       <div className="settings">

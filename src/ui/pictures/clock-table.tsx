@@ -1,5 +1,4 @@
-import { range } from '../../graph/arrays.ts';
-import { mean } from '../../learn/statistics.ts';
+import { at, range } from '../../graph/arrays.ts';
 import { FACTS, type Fact, factIndex, factsAsked, factsUsed } from '../../tasks/clock.ts';
 import { CHALLENGER_COLOUR, INK, MUTED, masteryColour } from '../kit/colours.ts';
 import { Figure } from '../kit/figure.tsx';
@@ -8,8 +7,8 @@ import type { Look, PictureProps } from './picture.ts';
 
 const [CELL, EDGE] = [30, 20];
 const DIGITS = range(10);
-/** A fact is pressed if it comes up this many times as often as the average one. */
-const PRESSED = 1.5;
+/** How many of the most asked facts are marked. */
+const PRESSED = 10;
 /** Below this, a high count is only chance. */
 const LEAST_TIMES = 4;
 
@@ -23,7 +22,8 @@ function tally(facts: readonly Fact[]): number[] {
 function ClockTable({ evaluated, recent, group }: PictureProps) {
   const asked = tally(recent.flatMap(({ problem }) => (problem === null ? [] : factsAsked(problem))));
   const used = tally(group?.attempts.flatMap(({ text }) => factsUsed(text)) ?? []);
-  const [usual, most] = [mean(asked), Math.max(...asked)];
+  const ranked = asked.toSorted((a, b) => b - a);
+  const [most, unpressed] = [at(ranked, 0), at(ranked, PRESSED)];
   const cells = FACTS.map((fact, index) => ({
     ...fact,
     sum: (fact.total + fact.digit) % 10,
@@ -48,7 +48,7 @@ function ClockTable({ evaluated, recent, group }: PictureProps) {
       caption="Row plus column, last digit only. Blank squares are gaps."
       keys={[
         { label: 'chance of being right', colour: masteryColour(1), mark: 'fill' },
-        { label: 'asked often', colour: CHALLENGER_COLOUR, mark: 'dot' },
+        { label: 'asked most', colour: CHALLENGER_COLOUR, mark: 'dot' },
         { label: 'used here', colour: INK, mark: 'outline' },
       ]}
       table={table}
@@ -85,7 +85,7 @@ function ClockTable({ evaluated, recent, group }: PictureProps) {
                 {sum}
               </text>
             )}
-            {times >= LEAST_TIMES && times >= PRESSED * usual && (
+            {times >= LEAST_TIMES && times > unpressed && (
               <circle className="pressure" cx={CELL - 7.5} cy={7.5} r={5.5 * Math.sqrt(times / most)} />
             )}
           </g>

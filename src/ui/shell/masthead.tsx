@@ -1,4 +1,4 @@
-import { SunMoon } from 'lucide-react';
+import { Contrast } from 'lucide-react';
 import { useLayoutEffect, useState } from 'react';
 import { writeLink } from '../../run/link.ts';
 import { chosenTheme } from '../../storage/preferences.ts';
@@ -42,7 +42,7 @@ export function Masthead() {
         aria-label="Switch between light and dark"
         onClick={switchTheme}
       >
-        <SunMoon />
+        <Contrast />
       </button>
     </header>
   );

@@ -1,6 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { Progress } from '../../../workers/downloads.ts';
-import { reopen, replayTo } from '../control/player.ts';
+import { PHASES } from '../../recipes/trace.ts';
+import { openRun, reopen, replayTo } from '../control/player.ts';
 import { duration } from '../kit/format.ts';
 import { usePaced } from '../kit/use-paced.ts';
 import { comingSettings, isFinished, type PageState, stepOf, totalSteps } from '../state/store.ts';
@@ -66,6 +67,11 @@ function Sentence({ page }: { readonly page: PageState }) {
           Go back to step {goodStep}
         </button>
       )}{' '}
+      {byPhase && scene && !playing && !finished && (
+        <button type="button" className="link-button" onClick={() => void openRun().advance('phase')}>
+          Next: {PHASES[(PHASES.indexOf(scene.phase) + 1) % PHASES.length]}
+        </button>
+      )}
       {left !== false && <span className="aside">About {duration(left)} left.</span>}
     </div>
   );
