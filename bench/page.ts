@@ -7,6 +7,8 @@ import { at, range } from '../src/graph/arrays.ts';
 import { heapMegabytes, processMegabytes } from './page-memory.ts';
 
 const TARGET_PERCENT = 90;
+/** Light steps come faster, which is the harder case for the page: more to draw and to store each second. */
+const LIGHT = '#v=1&problems=8&eval.every=20&eval.sampledEvery=0';
 
 export interface DefaultRun {
   /** From opening the page, with an empty cache and Play pressed at once. */
@@ -84,9 +86,9 @@ export function measureDefaultRun(): Promise<DefaultRun> {
   });
 }
 
-/** The default experiment made long, and measured over each of `stretches` equal parts. */
+/** A long run, measured over each of `stretches` equal parts. */
 export function measureLongRun(steps = 3000, stretches = 6): Promise<Stretch[]> {
-  return onPage(`#v=1&steps=${steps}`, async (page, browser) => {
+  return onPage(`${LIGHT}&steps=${steps}`, async (page, browser) => {
     await page.getByText('Press Play').waitFor();
     await page.evaluate(`{
       window.delays = [];
@@ -116,7 +118,7 @@ export function measureLongRun(steps = 3000, stretches = 6): Promise<Stretch[]> 
 
 /** Trains for ten steps or so before each Reset, and samples memory after every fifth. */
 export function measureResets(resets = 30): Promise<MemorySample[]> {
-  return onPage('', async (page, browser) => {
+  return onPage(LIGHT, async (page, browser) => {
     const samples: MemorySample[] = [];
     for (const index of range(resets)) {
       await press(page, 'Play');

@@ -63,7 +63,7 @@ test.describe('under a sub-path, with a service worker', () => {
     site.tamper = (file, response) =>
       file === 'sw.js' &&
       !!response.setHeader('Content-Type', 'text/javascript').end(`${String(built(file))}\n// next`);
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await page.evaluate(async () => (await (await navigator.serviceWorker.ready).update()).scope);
     await expect(page.getByText('A new version is ready')).toBeVisible();
     await app.passes(await app.step());
     expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).waiting?.state)).toBe(

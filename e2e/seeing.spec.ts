@@ -112,8 +112,8 @@ test('the status line names an empty filtered set, and a challenger that repeats
   await expect(app.status).toContainText('No signal');
   await expect(app.page.getByText(/The solver does not train on this one/)).toBeVisible();
 
-  const unpenalised = 'challenger.repetition=0&challenger.kl=0&challenger.lr=0.02&solver.frozen=true';
-  await app.open(`${SMALL}&problems=16&${unpenalised}&steps=80&eval.every=80`);
+  const unpenalised = 'challenger.repetition=0&challenger.kl=0&challenger.lr=0.003&solver.frozen=true';
+  await app.open(`${SMALL}&problems=24&groupSize=8&${unpenalised}&steps=160&eval.every=1000`);
   await app.finish();
   await expect(app.status).toContainText('The challenger is repeating itself');
 });

@@ -1,5 +1,4 @@
 /** What stands in the players' columns before the first step. */
-import { useMemo } from 'react';
 import { openRun } from '../control/player.ts';
 import { useAnswers } from '../control/use-answers.ts';
 import { lookOf } from '../pictures/index.ts';
@@ -28,7 +27,7 @@ export function ProblemsIntroduction({ hasChallenger }: { readonly hasChallenger
 
 export function SolverIntroduction() {
   const task = usePage(taskOf);
-  const base = useAnswers(useMemo(() => ({ typed: task.example }), [task])).answers?.[0];
+  const base = useAnswers(task.example).answers?.[0];
   return (
     <div className="introduction">
       <p>The player that answers them. {task.summary}</p>

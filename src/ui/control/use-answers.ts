@@ -11,19 +11,21 @@ export interface Answers {
   readonly fault?: string;
 }
 
-/** Asks when `question` changes, and again whenever the run comes to rest at another step. */
-export function useAnswers(question: { readonly typed: string }): Answers {
+/** Asks when `typed` or `turn` changes, and again whenever the run comes to rest at another step. */
+export function useAnswers(typed: string, turn?: unknown): Answers {
   const facts = usePage((state) => state.facts);
   const restingAt = usePage((state) => (state.playing || state.failure ? undefined : stepOf(state)));
   const [reply, setReply] = useState<Answers & { readonly of?: unknown }>({});
   useEffect(() => {
     if (!facts) return undefined;
     let isWanted = true;
-    const show = (answers: Answers): void => void (isWanted && setReply({ ...answers, of: facts }));
+    const show = (answers: Answers): void => {
+      if (isWanted) setReply({ ...answers, of: facts });
+    };
     openRun()
-      .ask(question.typed)
+      .ask(typed)
       .then(show, (error: unknown) => show({ fault: messageOf(error) }));
     return () => void (isWanted = false);
-  }, [question, facts, restingAt]);
+  }, [typed, turn, facts, restingAt]);
   return reply.of === facts ? reply : {};
 }

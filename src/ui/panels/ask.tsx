@@ -10,7 +10,7 @@ export function Ask() {
   const { Editor } = lookOf(id);
   const [typed, setTyped] = useState(example);
   const [question, setQuestion] = useState({ typed });
-  const { step, answers, fault } = useAnswers(question);
+  const { step, answers, fault } = useAnswers(question.typed, question);
   return (
     <section className="ask" aria-labelledby="ask-title">
       <h2 id="ask-title">Ask the model</h2>

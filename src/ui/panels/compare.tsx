@@ -1,18 +1,18 @@
-import { Pin, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { overlayStyle, shownCohorts } from '../charts/overlays.ts';
 import { controlsOf, SEEDS, seedsOf } from '../compare/cohorts.ts';
 import { differences } from '../compare/labels.ts';
 import { cancelQueue, enqueue } from '../control/comparisons.ts';
-import { pinRun, unpin } from '../control/pins.ts';
+import { unpin } from '../control/pins.ts';
 import { counted } from '../kit/format.ts';
 import { Legend } from '../kit/legend.tsx';
 import { usePaced } from '../kit/use-paced.ts';
 import { recipeOf } from '../state/store.ts';
+import { PinButton } from './pin-button.tsx';
 
 export function Compare() {
   const page = usePaced(1000);
-  const { experiment, runId, pins, queued } = page;
-  const isPinned = pins.some(({ id }) => id === runId);
+  const { experiment, runId, queued } = page;
   const [running] = queued;
   return (
     <section className="compare" aria-labelledby="compare-title">
@@ -22,14 +22,7 @@ export function Compare() {
         seeds ask whether it was luck: their band runs from the worst to the best.
       </p>
       <div className="row">
-        <button
-          type="button"
-          className="button"
-          aria-pressed={isPinned}
-          onClick={() => (isPinned ? unpin(runId) : void pinRun(runId))}
-        >
-          <Pin /> Pin this run
-        </button>
+        <PinButton id={runId} label="Pin this run" />
         {'source' in recipeOf(page).settings && (
           <button type="button" className="button" onClick={() => enqueue(controlsOf(experiment))}>
             Run the controls

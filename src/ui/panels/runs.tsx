@@ -1,11 +1,11 @@
-import { FolderOpen, Pin, Trash2 } from 'lucide-react';
+import { FolderOpen, Trash2 } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { MOST_NAME_CHARACTERS } from '../../run/run-file.ts';
 import type { RunSummary } from '../../storage/database.ts';
 import { deleteStored, openFile, renameStored, resumeStored } from '../control/library.ts';
-import { pinRun, unpin } from '../control/pins.ts';
 import { percent } from '../kit/format.ts';
 import { usePage } from '../state/store.ts';
+import { PinButton } from './pin-button.tsx';
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -52,7 +52,6 @@ function Name({ id, name }: Pick<RunSummary, 'id' | 'name'>) {
 
 function Entry({ id, name, step, accuracy, savedAt }: RunSummary) {
   const isOpen = usePage(({ runId }) => runId === id);
-  const isPinned = usePage(({ pins }) => pins.some((pin) => pin.id === id));
   const [isDoomed, setDoomed] = useState(false);
   return (
     <li aria-current={isOpen}>
@@ -70,14 +69,7 @@ function Entry({ id, name, step, accuracy, savedAt }: RunSummary) {
         >
           {isOpen ? 'On the page' : 'Resume'}
         </button>
-        <button
-          type="button"
-          className="button small"
-          aria-pressed={isPinned}
-          onClick={() => (isPinned ? unpin(id) : void pinRun(id))}
-        >
-          <Pin /> Pin
-        </button>
+        <PinButton id={id} label="Pin" small />
         <button
           type="button"
           className={isDoomed ? 'button small danger' : 'button small'}

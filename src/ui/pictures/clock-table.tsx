@@ -86,7 +86,7 @@ function ClockTable({ evaluated, recent, group }: PictureProps) {
               </text>
             )}
             {times >= LEAST_TIMES && times > unpressed && (
-              <circle className="pressure" cx={CELL - 7.5} cy={7.5} r={5.5 * Math.sqrt(times / most)} />
+              <circle className="pressure" cx={CELL - 6} cy={6} r={4.75 * Math.sqrt(times / most)} />
             )}
           </g>
         ))}
