@@ -25,6 +25,15 @@ export function learnability(solved: number, attempts: number): Term {
   return { name: 'difficulty', value: 1 - solved / attempts, working: `1 − ${solved}/${attempts} solved` };
 }
 
+/** What a problem costs to practise. `tokens` is the mean length of the attempts at it. */
+export function lengthPenalty(tokens: number, weight: number): Term {
+  return {
+    name: 'length',
+    value: 0 - weight * tokens,
+    working: `−${shown(weight)} × ${shown(tokens)} tokens`,
+  };
+}
+
 /** `others` is how many other problems of the batch are the same as this one. */
 export function duplicatePenalty(others: number, batchSize: number, weight: number): Term {
   const working = `−${shown(weight)} × ${others} copies / ${batchSize}`;

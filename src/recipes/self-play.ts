@@ -4,7 +4,8 @@
  */
 import { z } from 'zod';
 import { grpo } from '../learn/advantages.ts';
-import { duplicatePenalty, learnability, rewardOf, type Term } from '../learn/rewards.ts';
+import { duplicatePenalty, learnability, lengthPenalty, rewardOf, type Term } from '../learn/rewards.ts';
+import { mean } from '../learn/statistics.ts';
 import {
   CHALLENGER_DEFAULTS,
   challengerSettings,
@@ -18,11 +19,25 @@ import { chosenEstimator } from './parts/objective.ts';
 import { chosenReward, rewardObjection, rewardSettings } from './parts/reward.ts';
 import { compareAttempts, SOLVER_DEFAULTS, solve, solverSettings, trainSolver } from './parts/solver.ts';
 import { verifiedRecipe } from './recipe.ts';
+import { numberSetting } from './settings.ts';
 import type { Group } from './trace.ts';
 
 const WELL_FORMED = 0.1;
 
-function proposalReward({ problem, attempts }: Group, all: readonly Group[], repetition: number): Term[] {
+const thriftSettings = {
+  'challenger.thrift': numberSetting(0, 1, {
+    title: 'Length penalty',
+    description:
+      'What the challenger pays for each token of an average attempt. It then finds the same weak spots in shorter problems.',
+  }),
+};
+
+function proposalReward(
+  { problem, attempts }: Group,
+  all: readonly Group[],
+  repetition: number,
+  thrift: number,
+): Term[] {
   if (problem === null) return [{ name: 'malformed', value: 0 }];
   const solved = attempts.filter(({ terms = [] }) => rewardOf(terms) > 0).length;
   const copies = all.filter((other) => other.problem === problem).length - 1;
@@ -30,6 +45,7 @@ function proposalReward({ problem, attempts }: Group, all: readonly Group[], rep
     learnability(solved, attempts.length),
     { name: 'well formed', value: WELL_FORMED },
     duplicatePenalty(copies, all.length, repetition),
+    ...(thrift > 0 ? [lengthPenalty(mean(attempts.map(({ logp }) => logp.length)), thrift)] : []),
   ];
 }
 
@@ -45,7 +61,7 @@ export const selfPlay = verifiedRecipe({
   departures: [
     'The two players are separate adapters on one base, not one model.',
     'Both learn by GRPO with an exact KL penalty, not by REINFORCE++.',
-    'The challenger earns a little for a well-formed problem, and pays for duplicates.',
+    'The challenger earns a little for a well-formed problem, and pays for duplicates and, if asked, for length.',
   ],
   family: 'challenger',
   diagram: {
@@ -58,13 +74,14 @@ export const selfPlay = verifiedRecipe({
   },
   trial: { task: 'clock-free', control: UNIFORM_PROBLEMS },
   needs: ['verifier'],
-  settings: { ...challengerSettings, ...solverSettings, ...rewardSettings },
+  settings: { ...challengerSettings, ...thriftSettings, ...solverSettings, ...rewardSettings },
   defaults: ({ tuned }) => ({
     steps: tuned.steps,
     ...CHALLENGER_DEFAULTS,
     problems: tuned.problems ?? CHALLENGER_DEFAULTS.problems,
     'challenger.kl': 0.3,
     'challenger.repetition': 4,
+    'challenger.thrift': 0,
     ...SOLVER_DEFAULTS,
     'solver.lr': tuned.solverRate,
     'solver.kl': tuned.solverKl,
@@ -82,9 +99,9 @@ export const selfPlay = verifiedRecipe({
     yield { phase: 'solve', groups: attempted };
 
     const marked = compareAttempts(await chosenReward(context, attempted), chosenEstimator(context.settings));
-    const repetition = context.settings['challenger.repetition'];
+    const { 'challenger.repetition': repetition, 'challenger.thrift': thrift } = context.settings;
     const groups = rewardProposals(marked, grpo('group'), (group) =>
-      proposalReward(group, marked, repetition),
+      proposalReward(group, marked, repetition, thrift),
     );
     yield { phase: 'score', groups };
 
