@@ -24,4 +24,8 @@ export const TWO_UPDATE_GRPO: Control = {
 
 export const PLAIN_VOTE: Control = { title: 'TTRL', settings: { recipe: 'ttrl' } };
 
-export const R_ZERO: Control = { title: 'R-Zero', settings: { recipe: 'r-zero' } };
+/** With its usual batch, R-Zero would get a quarter of the updates for the same tokens. */
+export const R_ZERO: Control = {
+  title: 'R-Zero with a like batch',
+  settings: { recipe: 'r-zero', problems: 24, groupSize: 12 },
+};

@@ -36,7 +36,7 @@ export function labelFreeDefaults(task: OpenTask) {
     steps: 200,
     problems: 16,
     groupSize: 16,
-    'solver.kl': Math.max(0.1, task.tuned.solverKl),
+    'solver.kl': Math.max(0.2, task.tuned.solverKl),
   };
 }
 
