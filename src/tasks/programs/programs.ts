@@ -82,7 +82,7 @@ export const programs: Task = {
   id: 'programs',
   title: 'Programs',
   summary:
-    'A short program turns three digits into three others. Find its output, its input or the program itself. The base was never taught four of the twelve steps, and two of those are rare, so it pays to have a challenger seek them out.',
+    'A short program turns three digits into three others. Find its output, its input or the program itself. The base was never taught four of the twelve steps, and two of those are rare, which gives a challenger something to seek out.',
   // Several programs may fit, so right answers need not agree.
   offers: ['verifier', 'levels'],
   stop: '.',
