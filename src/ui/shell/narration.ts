@@ -57,7 +57,8 @@ export function narrateRun(
 ): Narration {
   const evaluations = measured(history, 'eval/greedy');
   const [base, latest] = [evaluations[0], evaluations.at(-1)];
-  if (!base || !latest) return { text: '' };
+  if (!base || !latest)
+    return { text: history.length > 0 ? 'Evaluation is switched off, so accuracy is not measured.' : '' };
   const [from, to] = [percent(base.value), percent(latest.value)];
   if (history.length === 1)
     return {
