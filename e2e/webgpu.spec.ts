@@ -7,6 +7,10 @@ import { expect, test } from './support/test.ts';
 const TINY =
   '#v=1&task=clock-free&seed=3&steps=1&problems=3&groupSize=4&solver.kl=0.1&eval.every=0&eval.sampledEvery=0';
 
+// Compiling shaders in software takes a minute on an idle core. This only catches a hang.
+const PATIENCE_MS = 420_000;
+test.setTimeout(PATIENCE_MS);
+
 function relativeError(expected: Float32Array, got: Float32Array): number {
   return Math.hypot(...expected.map((value, index) => value - got[index])) / Math.hypot(...expected);
 }
@@ -19,7 +23,7 @@ test('a self-play step on WebGPU writes the tokens, and reaches the adapters, of
   await app.open(`${TINY}&view.backend=webgpu`);
   await expect(page.getByRole('button', { name: /^WebGPU/ })).toBeVisible();
   await app.press('Play');
-  await expect(app.button('Replay')).toBeVisible({ timeout: 170_000 });
+  await expect(app.button('Replay')).toBeVisible({ timeout: PATIENCE_MS });
   const got = await app.savedRun();
 
   expect(got.provenance.backend).toBe('webgpu');
