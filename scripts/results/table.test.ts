@@ -2,7 +2,9 @@ import { expect, it } from 'vitest';
 import { RECIPES, recipeNamed } from '../../src/recipes/index.ts';
 import type { SettingValues } from '../../src/recipes/settings.ts';
 import { makeExperiment } from '../../src/run/experiment.ts';
+import { readLink } from '../../src/run/link.ts';
 import { type Results, rowOf, verdictOf } from '../../src/run/results.ts';
+import { readResults } from '../docs/pages.ts';
 import { fingerprint, measure } from './measure.ts';
 import { completeTable } from './table.ts';
 
@@ -56,11 +58,15 @@ it('calls a difference clear only if the ranges do not meet', () => {
   ]);
 });
 
-it.each(RECIPES)('$id has a control that can be run', ({ id, trial }) => {
-  const own = makeExperiment({ recipe: id, task: trial.task });
-  const control =
-    trial.control.settings && makeExperiment({ recipe: id, task: trial.task, ...trial.control.settings });
-  expect(control).not.toEqual(own);
+it.each(RECIPES)('$id is published beside the control that it names', ({ id, trial }) => {
+  const own = { recipe: id, task: trial.task };
+  const control = trial.control.settings ? { ...own, ...trial.control.settings } : { steps: 0 };
+  expect(makeExperiment(control)).not.toEqual(makeExperiment(own));
+
+  const { arms, rows } = readResults();
+  const runsOf = (arm = '') => (arms[arm] ?? []).map(({ link }) => readLink(link).experiment.settings);
+  for (const settings of runsOf(rows[id]?.method)) expect(settings).toMatchObject(own);
+  for (const settings of runsOf(rows[id]?.control)) expect(settings).toMatchObject(control);
 });
 
 it('stops a real run at the first step that spends its budget', async () => {
