@@ -1,7 +1,8 @@
 import asc from 'assemblyscript/asc';
 
+// Warning 112 is about vectors crossing into JavaScript, and ours only pass between kernels.
 const OPTIONS =
-  '--runtime stub --enable simd --optimizeLevel 3 --shrinkLevel 0 --converge --noAssert --outFile kernels.wasm';
+  '--runtime stub --enable simd --optimizeLevel 3 --shrinkLevel 0 --converge --noAssert --disableWarning 112 --outFile kernels.wasm';
 
 /** The content of `src/engine/kernel/compiled.json`. Base64 loads alike in a page, a worker and Node. */
 export async function compileKernels(): Promise<{ about: string; wasm: string }> {
