@@ -1,4 +1,4 @@
-import { type Remote, wrap } from 'comlink';
+import { type Remote, releaseProxy, wrap } from 'comlink';
 import type { BenchmarkHost } from '../../../workers/benchmark/benchmark-host.ts';
 
 /** Each job gets a new worker, so that none inherits another's warm code, memory or GPU failure. */
@@ -13,7 +13,11 @@ export async function inNewWorker<T>(job: (host: Remote<BenchmarkHost>) => Promi
   });
   try {
     const Host = wrap<typeof BenchmarkHost>(worker);
-    return await Promise.race([new Host(location.href).then(job), failed]);
+    const host = await Promise.race([new Host(location.href), failed]);
+    const result = await Promise.race([job(host), failed]);
+    // comlink closes the port of a proxy that is garbage collected, even in mid-call. This use keeps it alive.
+    host[releaseProxy]();
+    return result;
   } finally {
     worker.terminate();
   }
