@@ -4,6 +4,7 @@ import { ints } from '../../graph/tensor.ts';
 import type { Episode } from '../../model/episode.ts';
 import { filled, type TokenBatch, type TokenShape, tokenBatch } from '../token-batch.ts';
 import { bucket, type Workbench } from '../workbench.ts';
+import { numbering } from './numbering.ts';
 import { evenParts, packRows, type Row } from './packing.ts';
 
 export interface RowShape extends TokenShape {
@@ -25,11 +26,7 @@ function microBatch(rows: readonly Row[], shape: RowShape): TokenBatch {
   const [tokens, positions] = [new Int32Array(rowCount * length), new Int32Array(rowCount * length)];
   // Padding sees only itself.
   const ends = Int32Array.from(tokens, (_, node) => (node % length) + 1);
-  const reads = new Map<number, number>();
-  const readOf = (node: number): number => {
-    if (!reads.has(node)) reads.set(node, reads.size);
-    return reads.get(node) ?? 0;
-  };
+  const reads = numbering();
   const episodes = rows.flatMap((row, index) => {
     const start = index * length;
     tokens.set(row.tokens, start);
@@ -37,7 +34,7 @@ function microBatch(rows: readonly Row[], shape: RowShape): TokenBatch {
     ends.set(row.ends, start);
     return row.episodes.map((episode) => ({
       ...episode,
-      nodes: episode.nodes.map((node) => readOf(start + node)),
+      nodes: episode.nodes.map((node) => reads.of(start + node)),
     }));
   });
   const batch = tokenBatch(episodes, shape);
@@ -45,7 +42,7 @@ function microBatch(rows: readonly Row[], shape: RowShape): TokenBatch {
     tokens: ints(tokens),
     positions: ints(positions),
     ends: ints(ends, [rowCount, 1, 1, length]),
-    reads: ints(filled([...reads.keys()], shape.reads)),
+    reads: ints(filled(reads.items(), shape.reads)),
   };
   return { ...batch, feeds: { ...batch.feeds, ...feeds } };
 }

@@ -13,6 +13,7 @@ import { type PrefixTree, ROOT } from '../prefix-tree.ts';
 import type { Feeds } from '../runtime.ts';
 import type { TreeDecoder } from '../tree-sampler.ts';
 import type { Workbench } from '../workbench.ts';
+import { numbering } from './numbering.ts';
 import { samplingFeeds, samplingWeights } from './sampling-weights.ts';
 
 /** Bounds the numbers in one run's largest activation: each node's gathered keys, or its logits. */
@@ -41,18 +42,6 @@ function treeGraph(bench: Workbench): Outputs {
       stored.flatMap(({ key, value }) => [key, value]),
       1,
     ), // [nodes, 2 · layers · keyWidth]
-  };
-}
-
-/** Numbers things in order of first appearance. */
-function numbering(): { of: (item: number) => number; items: () => number[] } {
-  const numbers = new Map<number, number>();
-  return {
-    of(item) {
-      if (!numbers.has(item)) numbers.set(item, numbers.size);
-      return numbers.get(item) ?? 0;
-    },
-    items: () => [...numbers.keys()],
   };
 }
 
