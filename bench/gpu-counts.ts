@@ -1,8 +1,8 @@
 /** What a step asks of WebGPU. Counts hold for any adapter; times on a software one would mean nothing. */
+import { table } from '../scripts/docs/markdown.ts';
 import { at } from '../src/graph/arrays.ts';
 import type { Workload } from '../workers/benchmark/workload.ts';
 import { measureIn, withBenchmarkPage } from './ours.ts';
-import { table } from './spread.ts';
 
 export function gpuCounts(workload: Workload): Promise<string> {
   return withBenchmarkPage(async (page) => {

@@ -1,4 +1,5 @@
 /** Samples from and updates a random model of SmolLM2-135M's shape, to show that it fits in wasm's 4 GB. */
+import { table } from '../scripts/docs/markdown.ts';
 import { nodeRuntime } from '../src/cli/node-runtime.ts';
 import { Engine } from '../src/engine/engine.ts';
 import { at, range } from '../src/graph/arrays.ts';
@@ -12,7 +13,7 @@ import { loraTuning } from '../src/model/tuning.ts';
 import { randomModel } from '../src/model/weights.ts';
 import { wasmBytes } from '../workers/benchmark/counters.ts';
 import { ADAPTER, LORA, OPTIMISER } from '../workers/benchmark/workload.ts';
-import { megabytes, progress, table } from './spread.ts';
+import { megabytes, progress } from './spread.ts';
 
 const CONFIG: ModelConfig = {
   model_type: 'llama',

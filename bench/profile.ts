@@ -1,4 +1,5 @@
 /** Where a step's time goes, how near it comes to a bare matrix product, and how it grows. */
+import { table } from '../scripts/docs/markdown.ts';
 import { loadModel } from '../src/cli/files.ts';
 import { at, range } from '../src/graph/arrays.ts';
 import { median, total } from '../src/learn/statistics.ts';
@@ -9,7 +10,7 @@ import type { Request } from '../workers/benchmark/benchmark-host.ts';
 import type { Measurement } from '../workers/benchmark/measure.ts';
 import { LORA, STAGES, TASK, type Workload } from '../workers/benchmark/workload.ts';
 import { measureIn, withBenchmarkPage } from './ours.ts';
-import { megabytes, progress, seconds, spread, table } from './spread.ts';
+import { megabytes, progress, seconds, spread } from './spread.ts';
 
 /** Only the linear layers' products are counted; attention and elementwise work are not, so this errs low. */
 function gigaflop({ work }: Measurement, reusesForward: boolean): number {

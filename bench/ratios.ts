@@ -1,11 +1,12 @@
 /** Us against each peer on the same work. Contenders take turns, so a busy machine slows them all alike. */
+import { table } from '../scripts/docs/markdown.ts';
 import { range } from '../src/graph/arrays.ts';
 import { mean, median } from '../src/learn/statistics.ts';
 import type { Shortcuts } from '../workers/benchmark/measure.ts';
 import type { Workload } from '../workers/benchmark/workload.ts';
 import { measureIn, withBenchmarkPage } from './ours.ts';
 import { type PeerResult, runJaxJs, runTrl } from './peer-runs.ts';
-import { progress, seconds, spread, table } from './spread.ts';
+import { progress, seconds, spread } from './spread.ts';
 
 const TITLES = {
   ours: 'Sparring',

@@ -17,11 +17,6 @@ export function megabytes(bytes: number): string {
   return `${Math.round(bytes / 2 ** 20)} MB`;
 }
 
-/** Markdown, so that results go into the docs as they are. */
-export function table(head: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
-}
-
 export function progress(line: string): void {
   process.stderr.write(`${line}\n`);
 }
