@@ -19,7 +19,7 @@ const AT_ONCE = 64;
 export type Judged = Attempt & { readonly problem: string; readonly correct: boolean };
 
 export class Evaluator {
-  readonly problems: readonly string[];
+  private heldOut: readonly string[] | undefined;
   private readonly writer: Writer;
 
   constructor(
@@ -27,9 +27,14 @@ export class Evaluator {
     tokenizer: Tokenizer,
     policy: Policy,
   ) {
-    this.problems = evaluationSet(task);
     // The same draws at every step and for every seed, so that a change in the score is a change in the model.
     this.writer = { task, tokenizer, policy, key: (...purpose) => keyOf('evaluation', ...purpose) };
+  }
+
+  /** Drawn on first use, since answering a user's own problems never needs them. */
+  get problems(): readonly string[] {
+    this.heldOut ??= evaluationSet(this.task);
+    return this.heldOut;
   }
 
   /** The likeliest reply to each problem. */
