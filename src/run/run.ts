@@ -1,5 +1,5 @@
 /** The loop: takes an experiment through its steps, one phase at a time. */
-import { Engine, type EngineOptions } from '../engine/engine.ts';
+import { Engine } from '../engine/engine.ts';
 import type { Runtime } from '../engine/runtime.ts';
 import { keyOf } from '../graph/random.ts';
 import type { LoadedModel } from '../model/model-files.ts';
@@ -43,24 +43,18 @@ export class Run {
     runtime: Runtime,
     private readonly model: LoadedModel,
     private current: Experiment,
-    options?: EngineOptions,
   ) {
     const { settings } = current;
     this.recipe = recipeNamed(settings.recipe);
     this.task = taskNamed(settings.task);
     checkModelFitsTask(settings.model, model, this.task);
-    this.engine = new Engine(runtime, model, loraTuning(model, loraOf(settings)), options);
+    this.engine = new Engine(runtime, model, loraTuning(model, loraOf(settings)));
     this.evaluator = new Evaluator(this.task, model.tokenizer, this.engine);
   }
 
   /** Evaluates the base, which is step 0 of `history`. The run owns the runtime, and `dispose` frees it. */
-  static async start(
-    runtime: Runtime,
-    model: LoadedModel,
-    experiment: Experiment,
-    options?: EngineOptions,
-  ): Promise<Run> {
-    const run = new Run(runtime, model, experiment, options);
+  static async start(runtime: Runtime, model: LoadedModel, experiment: Experiment): Promise<Run> {
+    const run = new Run(runtime, model, experiment);
     run.state = await run.recipe.init(run.contextAt(0, { tokens: 0 }));
     await run.engine.commit();
     run.records.push(await run.evaluated({ step: 0, metrics: { 'cost/tokens': 0 } }));
