@@ -33,7 +33,7 @@ const [PROBLEMS, ATTEMPTS, PROMPT_TOKENS, REPLY_TOKENS] = [2, 4, 24, 16];
 
 export async function largeModel(threads: number): Promise<string> {
   const model = randomModel(CONFIG, 1);
-  const engine = new Engine(await nodeRuntime(threads), model, loraTuning(model, LORA));
+  const engine = new Engine(nodeRuntime(threads), model, loraTuning(model, LORA));
   await engine.create(ADAPTER, 1);
   const rows: string[][] = [];
   async function timed<T>(title: string, work: () => Promise<T>): Promise<T> {

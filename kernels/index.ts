@@ -6,5 +6,6 @@
 // same in any batch and on any machine.
 export { attend, attendBackward } from './attention';
 export { draw } from './draw';
+export { elementwise, reduceRows } from './elementwise';
 export { gate, gateBackward, normalise, normaliseBackward, rotate } from './layers';
 export { addRows, copyRows, multiply, transpose } from './matrix';

@@ -7,7 +7,7 @@ import { chooseBackend, type Verdict } from '../src/run/backend-check.ts';
 import { RELEASE } from '../src/run/release.ts';
 import type { Task } from '../src/tasks/task.ts';
 import type { Report } from './downloads.ts';
-import { withHeartbeat } from './heartbeat.ts';
+import { beating, withHeartbeat } from './heartbeat.ts';
 import { loadRuntime, threadsAllowed } from './load-runtime.ts';
 
 export interface BackendWish {
@@ -47,15 +47,16 @@ export async function decideBackend(
   const ort = await loadRuntime('webgpu', report);
   report({ label: 'Checking WebGPU against wasm' });
   const runtimes = {
-    wasm: withHeartbeat(wasmRuntime(ort, threadsAllowed())),
+    wasm: await openRuntime('wasm', report),
     webgpu: () => webGpuRuntime(ort).then(withHeartbeat),
   };
   return { ...(await chooseBackend(runtimes, model, task)), checkKey };
 }
 
 export async function openRuntime(backend: Backend, report: Report): Promise<Runtime> {
+  if (backend === 'wasm')
+    return withHeartbeat(wasmRuntime(() => loadRuntime('wasm', beating(report)), threadsAllowed()));
   const ort = await loadRuntime(backend, report);
-  if (backend === 'wasm') return withHeartbeat(wasmRuntime(ort, threadsAllowed()));
   ort.env.wasm.numThreads = 1;
   return withHeartbeat(await webGpuRuntime(ort));
 }

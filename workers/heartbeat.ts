@@ -1,5 +1,6 @@
 import type { Runtime } from '../src/engine/runtime.ts';
 import { dependencies, type Outputs } from '../src/graph/graph.ts';
+import type { Report } from './downloads.ts';
 
 const BEAT_EVERY_MS = 1000;
 const MANY_WEIGHTS = 1e7;
@@ -11,6 +12,14 @@ function announced(outputs: Outputs): Outputs {
   );
   if (sizes.reduce((a, b) => a + b, 0) > MANY_WEIGHTS) postMessage('compiling');
   return outputs;
+}
+
+/** For a download that may fall in the middle of a step, when nobody listens to `report`. */
+export function beating(report: Report): Report {
+  return (progress) => {
+    postMessage('alive');
+    report(progress);
+  };
 }
 
 /** Tells the page's watchdog that graphs are still finishing, since one step of a large model can take minutes. */

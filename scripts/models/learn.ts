@@ -44,7 +44,7 @@ async function measure(run: Run, who: 'base' | 'solver'): Promise<Judged[]> {
 
 const given = Object.fromEntries(process.argv.slice(2).map(splitPair));
 const experiment = makeExperiment({ recipe: 'grpo', ...given, task: arithmetic.id, 'eval.every': 0 });
-const run = await Run.start(await nodeRuntime(), await openModel(experiment.settings.model), experiment);
+const run = await Run.start(nodeRuntime(), await openModel(experiment.settings.model), experiment);
 const before = await measure(run, 'base');
 while (!run.finished) {
   const event = await run.advance();

@@ -21,7 +21,7 @@ const GLIMPSE = { steps: 5, problems: 8 };
 
 async function withRun<T>(settings: SettingValues, work: (run: Run) => Promise<T>): Promise<T> {
   const experiment = makeExperiment({ ...settings, ...CONSTANT_RATE, ...OPEN_ENDED });
-  const run = await Run.start(await nodeRuntime(), loadModel(experiment.settings.model), experiment);
+  const run = await Run.start(nodeRuntime(), loadModel(experiment.settings.model), experiment);
   try {
     return await work(run);
   } finally {

@@ -19,7 +19,7 @@ export function shippedLabs(): Lab[] {
 }
 
 export async function startRun(experiment: Experiment): Promise<Run> {
-  return Run.start(await nodeRuntime(), loadModel(experiment.settings.model), experiment);
+  return Run.start(nodeRuntime(), loadModel(experiment.settings.model), experiment);
 }
 
 export async function performPlan({ experiment, needs }: Plan): Promise<Observations> {

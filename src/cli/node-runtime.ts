@@ -1,7 +1,7 @@
 import type { Runtime } from '../engine/runtime.ts';
 import { wasmRuntime } from '../engine/wasm-runtime.ts';
 
-/** Imported late, so that a bad flag is refused before the runtime loads. Only the bare entry point works in Node. */
-export async function nodeRuntime(threads = 1): Promise<Runtime> {
-  return wasmRuntime(await import('onnxruntime-web'), threads);
+/** Only the bare entry point works in Node. */
+export function nodeRuntime(threads = 1): Runtime {
+  return wasmRuntime(() => import('onnxruntime-web'), threads);
 }

@@ -151,7 +151,7 @@ export async function withBase({ experiment, attachments }: Prepared, threads = 
   if (settings.task !== OWN_TASK || !(isNamed || settings.model === UNTRAINED_BASE))
     return { experiment, attachments };
   if (isNamed) report('A link cannot carry the base that was pretrained for it, so it is pretrained again.');
-  const base = await pretrainOwnBase(await nodeRuntime(threads), settings, (step, steps, loss) => {
+  const base = await pretrainOwnBase(nodeRuntime(threads), settings, (step, steps, loss) => {
     if (step === 1 || step % REPORT_EVERY === 0 || step === steps)
       report(`pretraining step ${step}/${steps}  loss ${loss.toFixed(4)}`);
   });

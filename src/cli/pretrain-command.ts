@@ -31,12 +31,9 @@ async function pretrainBase(flags: Flags): Promise<void> {
       report(`step ${step}/${steps}  loss ${loss.toFixed(4)}`);
   };
   const options = { seed: flags.seed, steps, onStep };
-  const model = await pretrain(await nodeRuntime(flags.threads), task, options);
+  const model = await pretrain(nodeRuntime(flags.threads), task, options);
   writeFolder(flags.out, writeModelFiles(model));
-  writeBytes(
-    card,
-    await modelCard(await nodeRuntime(flags.threads), { ...task, id: flags.task }, model, options),
-  );
+  writeBytes(card, await modelCard(nodeRuntime(flags.threads), { ...task, id: flags.task }, model, options));
   report(`Wrote the model and its card to ${flags.out}`);
 }
 

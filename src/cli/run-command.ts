@@ -103,7 +103,7 @@ async function runExperiment(target: string | undefined, flags: Flags): Promise<
   const experiment = hub
     ? makeExperiment({ ...asked.settings, model: writeHubName(hub) }, asked.edits)
     : asked;
-  const runtime = await nodeRuntime(flags.threads);
+  const runtime = nodeRuntime(flags.threads);
   const run = await (saved
     ? Run.resume(runtime, model, saved)
     : Run.start(runtime, model, experiment, attachments));

@@ -65,7 +65,7 @@ async function solve(flags: Flags): Promise<void> {
 
   if (process.stdin.isTTY) report(`Type problems such as ${task.example}, one a line, and end with Ctrl-D.`);
   const problems = readProblems(task, decodeText('Standard input', await buffer(limited(process.stdin))));
-  const engine = new Engine(await nodeRuntime(), model, loraTuning(model, loraOf(settings)));
+  const engine = new Engine(nodeRuntime(), model, loraTuning(model, loraOf(settings)));
   await engine.load(saved?.checkpoint.adapters ?? {});
   const evaluator = new Evaluator(task, model.tokenizer, engine);
   const [good, bad] = task.game ? ['legal', 'illegal'] : ['right', 'wrong'];

@@ -12,6 +12,7 @@ import type { BaseModel } from '../model/weights.ts';
 import { AdapterStore, type SavedAdapters } from './adapter-store.ts';
 import type { Executor } from './executor.ts';
 import { graphExecutor } from './graphs/graph-executor.ts';
+import { withInterpreter } from './interpreter/interpreter.ts';
 import { KernelExecutor } from './kernel/kernel-executor.ts';
 import { suitsKernels } from './kernel/kernel-model.ts';
 import { newMachine } from './kernel/kernels.ts';
@@ -37,27 +38,25 @@ const queue = new Queue();
 export class Engine implements verbs.Policy {
   private readonly bench: Workbench;
   private readonly executor: Promise<Executor>;
-  private readonly usesKernels: boolean;
 
   constructor(runtime: Runtime, model: BaseModel, tuning: Tuning, options: EngineOptions = {}) {
     const { sharePrefixes = true, sampler = runtime.backend === 'webgpu' ? 'lockstep' : 'tree' } = options;
-    const adapters = new AdapterStore(runtime, tuning);
-    this.bench = {
-      runtime,
-      model,
-      tuning,
-      adapters,
-      sharePrefixes,
-      work: { sampled: 0, scored: 0, trained: 0 },
-    };
     const isPlain = isPlainLlama(model.config) && !tuning.lora?.rankStabilised;
-    this.usesKernels =
+    const usesKernels =
       (options.kernel ?? true) &&
       sampler === 'tree' &&
       runtime.backend === 'wasm' &&
       isPlain &&
       suitsKernels(model);
-    this.executor = this.usesKernels
+    this.bench = {
+      runtime: usesKernels ? withInterpreter(runtime) : runtime,
+      model,
+      tuning,
+      adapters: new AdapterStore(runtime, tuning),
+      sharePrefixes,
+      work: { sampled: 0, scored: 0, trained: 0 },
+    };
+    this.executor = usesKernels
       ? newMachine().then((machine) => new KernelExecutor(this.bench, machine))
       : Promise.resolve(graphExecutor(this.bench, sampler));
   }
@@ -68,7 +67,7 @@ export class Engine implements verbs.Policy {
 
   /** CPU threads that the model runs on. The kernels use one, and are still the faster for a small model. */
   get threads(): number {
-    return this.usesKernels ? 1 : this.bench.runtime.threads;
+    return this.bench.runtime.threads;
   }
 
   get work(): Readonly<Work> {

@@ -14,6 +14,12 @@ export interface DeviceTensor {
 /** A float32 tensor wherever the backend keeps it. Nothing ever writes to one after it is made. */
 export type Resident = FloatTensor | DeviceTensor;
 
+export function onHost<T extends HostTensor>(tensor: T | Resident): T | Extract<Resident, HostTensor> {
+  // The wasm backend would read a GPU tensor as garbage, with no error.
+  if ('buffer' in tensor) throw new Error('A GPU tensor reached the wasm backend');
+  return tensor;
+}
+
 export type Feeds = Readonly<Record<string, HostTensor | Resident>>;
 
 /** An output named `next:x` becomes the input `x` of the following run, without leaving the device. */

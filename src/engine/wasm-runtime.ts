@@ -4,17 +4,11 @@ import { dependencies, type Outputs, staticSize, type Value } from '../graph/gra
 import { writeOnnx } from '../graph/onnx-write.ts';
 import { bytesOf, floats, type HostTensor, zeros } from '../graph/tensor.ts';
 import { WEIGHT_BUDGET_BYTES } from '../model/memory.ts';
-import { CARRY, type Feeds, type Ort, type Program, type Resident, type Runtime } from './runtime.ts';
+import { CARRY, type Feeds, type Ort, onHost, type Program, type Resident, type Runtime } from './runtime.ts';
 
 const MOST_PROGRAMS = 24;
 /** Prepacking speeds up products but briefly doubles the weights. */
 const MOST_BYTES_TO_PREPACK = 1e8;
-
-function onHost<T extends HostTensor>(tensor: T | Resident): T | Extract<Resident, HostTensor> {
-  // The wasm backend would read a GPU tensor as garbage, with no error.
-  if ('buffer' in tensor) throw new Error('A GPU tensor reached the wasm backend');
-  return tensor;
-}
 
 class WasmProgram implements Program {
   private readonly bound: Record<string, Tensor> = {};
@@ -63,9 +57,12 @@ class WasmProgram implements Program {
   }
 }
 
-/** onnxruntime's CPU kernels. `threads` only takes effect before the first graph of a process is compiled. */
-export function wasmRuntime(ort: Ort, threads: number): Runtime {
-  ort.env.wasm.numThreads = threads;
+/**
+ * onnxruntime's CPU kernels. It is loaded for the first graph, which a run on our own kernels never gets to.
+ * `threads` only takes effect before the first graph of a process is compiled.
+ */
+export function wasmRuntime(load: () => Promise<Ort>, threads: number): Runtime {
+  let loaded: Ort | undefined;
   /** In order of last use. */
   const programs = new Map<string, WasmProgram>();
 
@@ -85,21 +82,25 @@ export function wasmRuntime(ort: Ort, threads: number): Runtime {
     );
     const weightBytes = externalData.reduce((total, { data }) => total + data.length, 0);
     await makeRoom(weightBytes);
-    const compiled = await ort.InferenceSession.create(writeOnnx(outputs, 'external'), {
+    if (!loaded) {
+      loaded = await load();
+      loaded.env.wasm.numThreads = threads;
+    }
+    const compiled = await loaded.InferenceSession.create(writeOnnx(outputs, 'external'), {
       executionProviders: ['wasm'],
       externalData,
       logSeverityLevel: 3,
       extra: { session: { disable_prepacking: weightBytes > MOST_BYTES_TO_PREPACK ? '1' : '0' } },
     });
     const inputs = values.filter(({ source }) => source.kind === 'input');
-    return new WasmProgram(ort, compiled, inputs, weightBytes);
+    return new WasmProgram(loaded, compiled, inputs, weightBytes);
   }
 
   return {
     backend: 'wasm',
     // The runtime drops to one where the page is not cross-origin isolated.
     get threads() {
-      return ort.env.wasm.numThreads ?? 1;
+      return loaded?.env.wasm.numThreads ?? threads;
     },
     async program(key, build) {
       const program = programs.get(key) ?? (await compile(build()));

@@ -6,7 +6,7 @@ import { at, need } from '../graph/arrays.ts';
 import type { Outputs } from '../graph/graph.ts';
 
 export function testRuntime(): Runtime {
-  return wasmRuntime(ort, 1);
+  return wasmRuntime(() => Promise.resolve(ort), 1);
 }
 
 export type Evaluate<Name extends string> = (feeds?: Feeds) => Promise<Record<Name, number[]>>;

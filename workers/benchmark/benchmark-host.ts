@@ -14,10 +14,13 @@ import { TASK, type Workload } from './workload.ts';
 const quietly = (): void => undefined;
 
 /** Always on one thread, so that machines and peers can be compared. */
-async function open(backend: Backend): Promise<Runtime> {
-  const ort = await loadRuntime(backend, quietly);
+async function open({ backend, kernel }: Pick<Request, 'backend' | 'kernel'>): Promise<Runtime> {
+  const load = () => loadRuntime(backend, quietly);
+  // Our kernels never ask for onnxruntime. The others load it now, because loading is not timed.
+  if (backend === 'wasm' && kernel !== false) return wasmRuntime(load, 1);
+  const ort = await load();
   ort.env.wasm.numThreads = 1;
-  return backend === 'wasm' ? wasmRuntime(ort, 1) : webGpuRuntime(ort);
+  return backend === 'wasm' ? wasmRuntime(load, 1) : webGpuRuntime(ort);
 }
 
 /** A model with `times` as many layers that still behaves as the base does, since the new layers add nothing yet. */
@@ -42,15 +45,15 @@ export class BenchmarkHost {
   async measure(request: Request, onStep?: (done: number) => void): Promise<Measurement> {
     const base = await this.base();
     const model = request.depth === undefined ? base : deepened(base, request.depth);
-    return measureSteps(await open(request.backend), model, request, request, onStep);
+    return measureSteps(await open(request), model, request, request, onStep);
   }
 
   async dispatchesPerLayer(): Promise<number> {
-    return dispatchesPerLayer(() => open('webgpu'), await this.base());
+    return dispatchesPerLayer(() => open({ backend: 'webgpu' }), await this.base());
   }
 
   async bareProducts(): ReturnType<typeof bareProducts> {
-    return bareProducts(await open('wasm'));
+    return bareProducts(await open({ backend: 'wasm', kernel: false }));
   }
 
   private base(): Promise<LanguageModel> {

@@ -1,7 +1,7 @@
 /**
  * Runs a small model on our own wasm kernels, where onnxruntime's copies and masks would cost more than the
- * arithmetic. Losses, scores and the optimiser are still graphs: the kernels only turn tokens into logits, and
- * the gradient of the logits into that of the adapter.
+ * arithmetic. It only turns tokens into logits, and the gradient of the logits into that of the adapter: losses,
+ * scores and the optimiser are still graphs.
  */
 import { at, chunks, need } from '../../graph/arrays.ts';
 import { gradients } from '../../graph/autodiff.ts';

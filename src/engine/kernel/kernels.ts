@@ -1,4 +1,5 @@
 /** The compiled functions of `kernels/`, and the memory that they work in. Their source documents them. */
+import type { Elementwise } from '../../../kernels/elementwise-codes.ts';
 import compiled from './compiled.json' with { type: 'json' };
 
 /** A place in the kernels' memory, in bytes. */
@@ -71,7 +72,17 @@ export interface Kernels {
     ...operands: AttentionOperands
   ): void;
   draw(out: Address, logits: Address, vocabulary: number, temperature: number, uniform: number): void;
+  elementwise(
+    operation: Elementwise,
+    out: Address,
+    rows: number,
+    columns: number,
+    ...operands: [...Broadcast, ...Broadcast, ...Broadcast]
+  ): void;
+  reduceRows(out: Address, x: Address, rows: number, columns: number, isTotal: boolean): void;
 }
+
+type Broadcast = [x: Address, rowBytes: number, isWide: boolean];
 
 export type AttentionOperands = [
   queries: Address,
@@ -97,17 +108,26 @@ export function padded(width: number): number {
 export class Heap {
   /** The next free address. Setting it back frees all that came after. */
   top: Address;
+  /** Views of the whole memory, in which an address lies at a quarter of itself. `allocate` may replace them. */
+  numbers: Float32Array;
+  wholes: Int32Array;
 
   constructor(private readonly memory: WebAssembly.Memory) {
     this.top = memory.buffer.byteLength;
+    this.numbers = new Float32Array(memory.buffer);
+    this.wholes = new Int32Array(memory.buffer);
   }
 
   /** Room for `count` numbers, holding whatever was there before. */
   allocate(count: number): Address {
     const address = this.top;
     this.top += Math.ceil((4 * count) / CACHE_LINE) * CACHE_LINE;
-    const missing = this.top - this.memory.buffer.byteLength;
-    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE));
+    const missing = this.top - this.numbers.byteLength;
+    if (missing > 0) {
+      this.memory.grow(Math.ceil(missing / PAGE));
+      this.numbers = new Float32Array(this.memory.buffer);
+      this.wholes = new Int32Array(this.memory.buffer);
+    }
     return address;
   }
 

@@ -1,0 +1,22 @@
+/** What `elementwise` can do. The engine imports this file too. Those that ONNX has go by its names. */
+export enum Elementwise {
+  Copy,
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Min,
+  Max,
+  Neg,
+  Sqrt,
+  Exp,
+  Log,
+  Less,
+  LessOrEqual,
+  Equal,
+  Where,
+  AddWhole,
+  MulWhole,
+  TruthToFloat,
+  FloatToWhole,
+}
