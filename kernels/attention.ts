@@ -1,20 +1,23 @@
 // Attention over a prefix tree: each node sees its ancestors and itself, so nothing is masked or padded.
-// Queries are [rows, heads · headSize], for the nodes from `first` on. Keys and values are [nodes, keyHeads ·
-// headSize], for the whole tree. `parents` is int32 [nodes], and negative at a root.
+// Queries are [rows, heads · headSize], for the nodes from `first` on. `homes` and `parents` are int32 [nodes], for
+// the whole tree. A node's key [keyHeads · headSize] lies `keys` bytes past its home, and its value likewise. A
+// root's parent is negative.
 import { addProduct, exponential, F, maxLanes, sumEach, sumLanes, V } from './vector';
 
 /** Room for the longest path that `contextLength` allows, and one vector of padding. */
 const PATH_BYTES = 4 * (2048 + 4);
-/** The byte offset of each ancestor's row. */
+/** Each ancestor's home, and its row's byte offset in a gradient [nodes, keyHeads · headSize]. */
 const PATH = memory.data(PATH_BYTES, 16);
+const GRADIENT_PATH = memory.data(PATH_BYTES, 16);
 const CHANCES = memory.data(PATH_BYTES, 16);
 const PULLS = memory.data(PATH_BYTES, 16);
 
-/** Fills `PATH`, and returns its length in bytes. */
-function tracePath(parents: usize, node: i32, keyLine: usize): usize {
+/** Fills both paths, and returns their length in bytes. */
+function tracePath(homes: usize, parents: usize, node: i32, keyLine: usize): usize {
   let length: usize = 0;
   for (let at = node; at >= 0; at = load<i32>(parents + usize(at) * F), length += F) {
-    store<usize>(PATH + length, usize(at) * keyLine);
+    store<usize>(PATH + length, load<usize>(homes + usize(at) * F));
+    store<usize>(GRADIENT_PATH + length, usize(at) * keyLine);
   }
   v128.store(PATH + length, v128.load32_splat(PATH));
   return length;
@@ -72,7 +75,7 @@ function spreadAlongPath(table: usize, weights: usize, x: usize, length: usize, 
     const low = v128.load(x + at);
     const high = v128.load(x + at, V);
     for (let step: usize = 0; step < length; step += F) {
-      const row = table + at + load<usize>(PATH + step);
+      const row = table + at + load<usize>(GRADIENT_PATH + step);
       const weight = v128.load32_splat(weights + step);
       v128.store(row, addProduct(v128.load(row), weight, low));
       v128.store(row, addProduct(v128.load(row, V), weight, high), V);
@@ -103,6 +106,7 @@ export function attend(
   queries: usize,
   keys: usize,
   values: usize,
+  homes: usize,
   parents: usize,
   first: i32,
   rows: usize,
@@ -114,7 +118,7 @@ export function attend(
   const scale = f32x4.splat(1 / sqrt<f32>(f32(headSize)));
   const sharing = heads / keyHeads;
   for (let row: usize = 0, own: usize = 0; row < rows; row++) {
-    const length = tracePath(parents, first + i32(row), keyHeads * headBytes);
+    const length = tracePath(homes, parents, first + i32(row), keyHeads * headBytes);
     for (let head: usize = 0; head < heads; head++, own += headBytes) {
       const shared = (head / sharing) * headBytes;
       weighPath(queries + own, keys + shared, length, headBytes, scale);
@@ -132,6 +136,7 @@ export function attendBackward(
   queries: usize,
   keys: usize,
   values: usize,
+  homes: usize,
   parents: usize,
   first: i32,
   rows: usize,
@@ -143,7 +148,7 @@ export function attendBackward(
   const scale = f32x4.splat(1 / sqrt<f32>(f32(headSize)));
   const sharing = heads / keyHeads;
   for (let row: usize = 0, own: usize = 0; row < rows; row++) {
-    const length = tracePath(parents, first + i32(row), keyHeads * headBytes);
+    const length = tracePath(homes, parents, first + i32(row), keyHeads * headBytes);
     for (let head: usize = 0; head < heads; head++, own += headBytes) {
       const shared = (head / sharing) * headBytes;
       weighPath(queries + own, keys + shared, length, headBytes, scale);

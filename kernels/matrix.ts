@@ -89,31 +89,37 @@ export function transpose(out: usize, x: usize, rows: usize, columns: usize): vo
   }
 }
 
-/**
- * out [rows, width] = the rows of `table` at the int32 `indices` [rows]. The table comes in runs of `runRows`
- * rows, which start `runBytes` apart.
- */
+/** out [rows, width] = the rows at `table` + `indexBytes` times each of the int32 `indices` [rows]. */
 export function copyRows(
   out: usize,
   table: usize,
   indices: usize,
+  indexBytes: usize,
   rows: usize,
   width: usize,
-  runRows: usize,
-  runBytes: usize,
 ): void {
   const line = width * F;
   // The rows lie far apart, and wasm has no prefetch. Copying one word of each cache line first lets the CPU
   // wait for many lines at once.
   for (let row: usize = 0; row < rows; row++) {
-    const index = load<usize>(indices + row * F);
-    const source = table + (index / runRows) * runBytes + (index % runRows) * line;
+    const source = table + load<usize>(indices + row * F) * indexBytes;
     for (let at: usize = 0; at < line; at += 64) store<u32>(out + row * line + at, load<u32>(source + at));
   }
   for (let row: usize = 0; row < rows; row++) {
-    const index = load<usize>(indices + row * F);
-    const source = table + (index / runRows) * runBytes + (index % runRows) * line;
-    for (let at: usize = 0; at < line; at += V) v128.store(out + row * line + at, v128.load(source + at));
+    copyRow(out + row * line, table + load<usize>(indices + row * F) * indexBytes, line);
+  }
+}
+
+/** Copies x [rows, width] into the first columns of out [rows, outWidth]. */
+export function spaceRows(out: usize, outWidth: usize, x: usize, rows: usize, width: usize): void {
+  for (let row: usize = 0; row < rows; row++)
+    copyRow(out + row * outWidth * F, x + row * width * F, width * F);
+}
+
+function copyRow(out: usize, x: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 2 * V) {
+    v128.store(out + at, v128.load(x + at));
+    v128.store(out + at, v128.load(x + at, V), V);
   }
 }
 

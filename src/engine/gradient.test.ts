@@ -15,7 +15,6 @@ import type { Loss } from '../model/loss.ts';
 import { ADAPTER, DIALOGUE, EXECUTORS, Rig, slopesByTensor, tinyModel } from '../testing/engines.ts';
 import { dot, worstError } from '../testing/numbers.ts';
 import type { Tensors } from '../testing/reference-llama.ts';
-import type { Program } from './runtime.ts';
 
 const [LOW, HIGH, BETA] = [0.2, 0.3, 0.5];
 const lossWith = (kl: number, klKind: KlKind): Loss =>
@@ -100,17 +99,17 @@ describe.each(rigs)('with $options', ({ shared, apart }) => {
     });
     const batch = policyExamples(rollouts, { over: 'tokens' });
     const engine = await shared.reset();
-    const asked = vi.spyOn(shared.runtime, 'program');
     const sum = new Float64Array(shared.parameters.length);
     for (const part of chunks(batch, 30)) {
       const { vector } = await engine.gradient(ADAPTER, part, FREE);
       sum.set(sum.map((value, index) => value + at(vector, index)));
     }
-    const runs = vi.spyOn((await at(asked.mock.results, -1).value) as Program, 'run');
-    const { vector } = await engine.gradient(ADAPTER, batch, FREE);
-    expect(runs.mock.calls.length).toBeGreaterThan(1);
+    // A loss's scalars are fed once for each micro-batch.
+    const feedings = vi.fn(() => FREE.scalars);
+    const counted = Object.defineProperty({ ...FREE }, 'scalars', { get: feedings });
+    const { vector } = await engine.gradient(ADAPTER, batch, counted);
+    expect(feedings.mock.calls.length).toBeGreaterThan(1);
     expect(worstError(vector, sum, 0)).toBeLessThan(1e-5);
-    vi.restoreAllMocks();
   });
 
   it('gives the same gradient straight after sampling as without', async () => {

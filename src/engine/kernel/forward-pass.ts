@@ -1,11 +1,12 @@
 /** `model/decoder.ts` over a prefix tree, as kernel calls. Tests hold the two to the same results. */
-import { at, need, range } from '../../graph/arrays.ts';
+import { need, range } from '../../graph/arrays.ts';
 import { EMBEDDING, FINAL_NORM, headName, headSize, keyWidth, layerWeight } from '../../model/config.ts';
 import type { PrefixTree } from '../prefix-tree.ts';
+import { keep, keptWidth } from './activations.ts';
 import type { KernelModel } from './kernel-model.ts';
 import type { Matrices, Matrix } from './kernel-tuning.ts';
 import { type Address, type AttentionOperands, NONE, padded } from './kernels.ts';
-import { BLOCK, Pages, type Rows, wholeRows } from './rows.ts';
+import { BLOCK, Pages, Rows } from './pages.ts';
 
 function layerWeights(weights: Matrices, layer: number) {
   const get = (module: string): Matrix => need(weights, layerWeight(layer, module));
@@ -22,118 +23,122 @@ function layerWeights(weights: Matrices, layer: number) {
   };
 }
 
-/** What a layer computes, besides keys and values. Only a backward pass needs these to outlive their block. */
-function layerActivations({ config }: KernelModel, pages: Pages) {
-  const { hidden_size: width, intermediate_size: inner } = config;
-  const rows = (size: number): Rows => pages.rows(size);
-  return {
-    input: rows(width),
-    attentionInput: rows(width),
-    query: rows(width),
-    mixed: rows(width),
-    middle: rows(width),
-    mlpInput: rows(width),
-    gate: rows(inner),
-    up: rows(inner),
-    opened: rows(inner),
-    gated: rows(inner),
-  };
-}
-
-export interface Layer {
-  readonly weights: ReturnType<typeof layerWeights>;
-  readonly rows: ReturnType<typeof layerActivations> & { readonly key: Rows; readonly value: Rows };
-}
-
-/** Bytes for each node of a pass that keeps its activations, and of one that does not. */
-export function bytesPerNode({ config }: KernelModel, keep: boolean): number {
-  const perLayer = 2 * keyWidth(config) + (keep ? 6 * config.hidden_size + 4 * config.intermediate_size : 0);
-  return 4 * (config.num_hidden_layers * perLayer + 2 * config.hidden_size + padded(config.vocab_size));
-}
+export type LayerWeights = ReturnType<typeof layerWeights>;
 
 export class ForwardPass {
-  readonly layers: readonly Layer[];
+  readonly layers: readonly LayerWeights[];
   /** Each int32 [nodes]. */
   readonly tokens: Rows;
   readonly parents: Rows;
   readonly positions: Rows;
-  /** The residual stream after the last layer, then its norm, then the logits, padded. */
+  /** The residual stream, which ends as the last layer's output, and the logits, padded. */
   readonly stream: Rows;
-  readonly hidden: Rows;
   readonly logits: Rows;
+  /** For each layer, a sheet of keys and then one of values. */
+  readonly cache: Pages;
+  /** For each layer, a sheet of what a backward pass needs. */
+  readonly kept: Pages;
   /** Nodes computed so far. */
   size = 0;
 
-  private readonly pages: Pages;
-
-  /**
-   * Has room for `capacity` nodes, and keeps what a backward pass needs for as long as that fits in `keptBytes`.
-   * Nothing else may be allocated until its last `extend`.
-   */
+  /** Has room for `capacity` nodes, and fills `kept` for as long as that fits in `keptBytes`. */
   constructor(
     readonly model: KernelModel,
     readonly weights: Matrices,
     capacity: number,
     private readonly keptBytes = 0,
   ) {
-    const { config, machine } = model;
-    const whole = (width: number): Rows => wholeRows(machine.heap, width, capacity);
-    [this.tokens, this.parents, this.positions] = [whole(1), whole(1), whole(1)];
-    [this.stream, this.hidden] = [whole(config.hidden_size), whole(config.hidden_size)];
-    this.logits = whole(padded(config.vocab_size));
-    const cache = range(config.num_hidden_layers).map(() => ({
-      key: whole(keyWidth(config)),
-      value: whole(keyWidth(config)),
-    }));
-    this.pages = new Pages(machine.heap);
-    const scratch = keptBytes > 0 ? undefined : layerActivations(model, this.pages);
-    this.layers = cache.map((keysAndValues, layer) => ({
-      weights: layerWeights(weights, layer),
-      rows: { ...(scratch ?? layerActivations(model, this.pages)), ...keysAndValues },
-    }));
+    const { config, activations } = model;
+    const { heap } = model.machine;
+    const rows = (width: number): Rows => new Rows(heap, width, capacity);
+    this.layers = range(config.num_hidden_layers).map((layer) => layerWeights(weights, layer));
+    [this.tokens, this.parents, this.positions] = [rows(1), rows(1), rows(1)];
+    [this.stream, this.logits] = [rows(config.hidden_size), rows(padded(config.vocab_size))];
+    this.cache = new Pages(heap, keyWidth(config), 2 * this.layers.length, capacity);
+    this.kept = new Pages(heap, keptWidth(activations), this.layers.length, capacity);
   }
 
   get isKept(): boolean {
-    return this.pages.areKept;
+    return this.size * this.kept.bytesPerNode <= this.keptBytes;
   }
 
-  /** Computes the nodes that the tree has gained. */
+  /** Computes the nodes that the tree has gained. A layer at a time, so that its weights stay in the CPU's cache. */
   extend(tree: PrefixTree): void {
-    for (let node = this.take(tree); node < tree.size; ) {
-      const count = Math.min(BLOCK - (node % BLOCK), tree.size - node);
-      this.block(node, count);
-      node += count;
-    }
+    const { config, activations, machine } = this.model;
+    const start = this.take(tree);
+    this.cache.grow(start, this.size);
+    if (this.isKept) this.kept.grow(start, this.size);
+    const eachBlock = (work: (node: number, count: number) => void): void => {
+      for (let node = start; node < this.size; node += BLOCK - (node % BLOCK))
+        work(node, Math.min(BLOCK - (node % BLOCK), this.size - node));
+    };
+
+    const { data, inputs: width } = need(this.weights, EMBEDDING);
+    machine.kernels.copyRows(
+      this.stream.at(start),
+      data,
+      this.tokens.at(start),
+      4 * width,
+      this.size - start,
+      width,
+    );
+    for (const [layer, weights] of this.layers.entries())
+      eachBlock((node, count) => this.layerBlock(layer, weights, node, count));
+    const [hidden, head] = [activations.input.at(0), need(this.weights, headName(config))];
+    eachBlock((node, count) => {
+      this.finalNorm(hidden, node, count);
+      this.linear(this.logits.at(node), hidden, head, count);
+    });
   }
 
-  /** Copies the rows of a tree from a pass that has already computed them. `sources` gives each node's place there. */
+  /**
+   * Takes a tree's nodes from a pass that has already computed and kept them, and whose memory must last.
+   * `sources` gives each node's place there.
+   */
   adopt(tree: PrefixTree, earlier: ForwardPass, sources: readonly number[]): void {
     const { kernels, heap } = this.model.machine;
     this.take(tree);
-    const indices = wholeRows(heap, 1, tree.size);
-    heap.ints(indices.at(0), tree.size).set(sources);
-    const theirs = earlier.activations();
-    for (const [index, rows] of this.activations().entries()) {
-      const from = at(theirs, index);
-      for (let node = 0; node < tree.size; node += BLOCK) {
-        const count = Math.min(BLOCK, tree.size - node);
-        kernels.copyRows(
-          rows.at(node),
-          from.at(0),
-          indices.at(node),
-          count,
-          rows.width,
-          BLOCK,
-          from.spacing.bytes,
-        );
-      }
-    }
+    const indices = heap.allocate(this.size);
+    heap.wholes.set(sources, indices / 4);
+    const copy = (to: Rows, from: Rows): void =>
+      kernels.copyRows(to.at(0), from.at(0), indices, 4 * to.width, this.size, to.width);
+    copy(this.stream, earlier.stream);
+    copy(this.logits, earlier.logits);
+    this.cache.borrow(earlier.cache, sources);
+    this.kept.borrow(earlier.kept, sources);
   }
 
-  attentionOperands({ rows }: Layer, node: number, count: number): AttentionOperands {
-    const { config } = this.model;
-    const heads = [config.num_attention_heads, config.num_key_value_heads, headSize(config)] as const;
-    return [rows.query.at(node), rows.key.at(0), rows.value.at(0), this.parents.at(0), node, count, ...heads];
+  /** out [count, width] = what the head reads, for the nodes from `node` on. */
+  finalNorm(out: Address, node: number, count: number): void {
+    this.norm(out, this.stream.at(node), need(this.weights, FINAL_NORM), count);
+  }
+
+  norm(out: Address, x: Address, gain: Matrix, count: number): void {
+    const { config, machine } = this.model;
+    machine.kernels.normalise(out, x, gain.data, count, config.hidden_size, config.rms_norm_eps);
+  }
+
+  /** Fills a block's `gated` and `opened` from its `gate` and `up`. */
+  gate(count: number): void {
+    const { gated, opened, gate, up } = this.model.activations;
+    this.model.machine.kernels.gate(gated.at(0), opened.at(0), gate.at(0), up.at(0), count * gate.width);
+  }
+
+  attentionOperands(layer: number, node: number, count: number): AttentionOperands {
+    const { config, activations } = this.model;
+    const { cache } = this;
+    return [
+      activations.query.at(0),
+      cache.offset(2 * layer),
+      cache.offset(2 * layer + 1),
+      cache.homes.at(0),
+      this.parents.at(0),
+      node,
+      count,
+      config.num_attention_heads,
+      config.num_key_value_heads,
+      headSize(config),
+    ];
   }
 
   rotate(query: Address, key: Address, node: number, count: number, direction: 1 | -1): void {
@@ -143,71 +148,44 @@ export class ForwardPass {
     machine.kernels.rotate(key, positions, cos, sin, count, config.num_key_value_heads, size, direction);
   }
 
-  private activations(): Rows[] {
-    return [...this.layers.flatMap(({ rows }) => Object.values(rows)), this.stream, this.hidden, this.logits];
-  }
-
   /** Copies in the shape of the tree's new nodes, and returns the first of them. */
   private take(tree: PrefixTree): number {
     const start = this.size;
-    this.pages.grow(tree.size, this.keptBytes);
-    for (const field of ['tokens', 'parents', 'positions'] as const) {
-      this.model.machine.heap.ints(this[field].at(start), tree.size - start).set(tree[field].slice(start));
-    }
+    for (const field of ['tokens', 'parents', 'positions'] as const)
+      this.model.machine.heap.wholes.set(tree[field].slice(start), this[field].at(start) / 4);
     this.size = tree.size;
     return start;
   }
 
-  private block(node: number, count: number): void {
-    const { config } = this.model;
-    const { kernels } = this.model.machine;
-    const linear = (out: Rows, x: Rows, { transposed, outputs, inputs }: Matrix, plus?: Rows): void =>
-      kernels.multiply(
-        out.at(node),
-        x.at(node),
-        transposed,
-        plus?.at(node) ?? NONE,
-        count,
-        outputs,
-        inputs,
-        false,
-      );
-    const norm = (out: Rows, x: Rows, gain: Matrix): void =>
-      kernels.normalise(out.at(node), x.at(node), gain.data, count, config.hidden_size, config.rms_norm_eps);
+  private linear(
+    out: Address,
+    x: Address,
+    { transposed, outputs, inputs }: Matrix,
+    count: number,
+    plus = NONE,
+  ): void {
+    this.model.machine.kernels.multiply(out, x, transposed, plus, count, outputs, inputs, false);
+  }
 
-    const embedding = need(this.weights, EMBEDDING);
-    kernels.copyRows(
-      at(this.layers, 0).rows.input.at(node),
-      embedding.data,
-      this.tokens.at(node),
-      count,
-      embedding.inputs,
-      1,
-      4 * embedding.inputs,
-    );
-    for (const [index, layer] of this.layers.entries()) {
-      const { weights, rows } = layer;
-      norm(rows.attentionInput, rows.input, weights.attentionGain);
-      linear(rows.query, rows.attentionInput, weights.query);
-      linear(rows.key, rows.attentionInput, weights.key);
-      linear(rows.value, rows.attentionInput, weights.value);
-      this.rotate(rows.query.at(node), rows.key.at(node), node, count, 1);
-      kernels.attend(rows.mixed.at(node), ...this.attentionOperands(layer, node, count));
-      linear(rows.middle, rows.mixed, weights.output, rows.input);
+  private layerBlock(layer: number, weights: LayerWeights, node: number, count: number): void {
+    const { activations, machine } = this.model;
+    const { input, attentionInput, query, mixed, middle, mlpInput, gate, up, gated } = activations;
+    const [stream, key] = [this.stream.at(node), this.cache.at(node, 2 * layer)];
 
-      norm(rows.mlpInput, rows.middle, weights.mlpGain);
-      linear(rows.gate, rows.mlpInput, weights.gate);
-      linear(rows.up, rows.mlpInput, weights.up);
-      kernels.gate(
-        rows.gated.at(node),
-        rows.opened.at(node),
-        rows.gate.at(node),
-        rows.up.at(node),
-        count * rows.gate.width,
-      );
-      linear(this.layers[index + 1]?.rows.input ?? this.stream, rows.gated, weights.down, rows.middle);
-    }
-    norm(this.hidden, this.stream, need(this.weights, FINAL_NORM));
-    linear(this.logits, this.hidden, need(this.weights, headName(config)));
+    machine.kernels.spaceRows(input.at(0), input.width, stream, count, input.width);
+    this.norm(attentionInput.at(0), input.at(0), weights.attentionGain, count);
+    this.linear(query.at(0), attentionInput.at(0), weights.query, count);
+    this.linear(key, attentionInput.at(0), weights.key, count);
+    this.linear(this.cache.at(node, 2 * layer + 1), attentionInput.at(0), weights.value, count);
+    this.rotate(query.at(0), key, node, count, 1);
+    machine.kernels.attend(mixed.at(0), ...this.attentionOperands(layer, node, count));
+    this.linear(middle.at(0), mixed.at(0), weights.output, count, input.at(0));
+
+    this.norm(mlpInput.at(0), middle.at(0), weights.mlpGain, count);
+    this.linear(gate.at(0), mlpInput.at(0), weights.gate, count);
+    this.linear(up.at(0), mlpInput.at(0), weights.up, count);
+    this.gate(count);
+    this.linear(stream, gated.at(0), weights.down, count, middle.at(0));
+    if (this.isKept) keep(machine, activations, this.kept.at(node, layer), count);
   }
 }

@@ -8,6 +8,7 @@ import { gradients } from '../../graph/autodiff.ts';
 import { Graph, type Outputs, type Value } from '../../graph/graph.ts';
 import { slice } from '../../graph/ops.ts';
 import { type FloatTensor, floats } from '../../graph/tensor.ts';
+import { keyWidth } from '../../model/config.ts';
 import type { Episode } from '../../model/episode.ts';
 import type { Example, Loss, Predictions } from '../../model/loss.ts';
 import type { Completion, SampleOptions, SampleRequest } from '../../model/policy.ts';
@@ -21,19 +22,26 @@ import { sampleTree, type TreeDecoder } from '../tree-sampler.ts';
 import type { Workbench } from '../workbench.ts';
 import { backward } from './backward-pass.ts';
 import { FOREST_SHAPE, forests } from './forests.ts';
-import { bytesPerNode, ForwardPass } from './forward-pass.ts';
+import { ForwardPass } from './forward-pass.ts';
 import { KernelModel } from './kernel-model.ts';
 import { type Address, type Machine, padded } from './kernels.ts';
-import { BLOCK, type Rows } from './rows.ts';
+import { BLOCK, Rows } from './pages.ts';
 
 /** Bounds the keys and values of one sampled tree, were no two of its replies alike. */
 const SAMPLING_BYTES = 192 * 2 ** 20;
 /** Bounds the activations that sampling keeps for the update. Past it, the update computes them again. */
 const KEPT_BYTES = 512 * 2 ** 20;
-/** Bounds one part of a batch to score or train on. */
+/** Bounds one part of a batch to score or train on. Parts decide the order of a gradient's sums, and so its bits. */
 const PART_BYTES = 8 * 2 ** 20;
 const LEAST_NODES = 256;
 const D_LOGITS = 'gradient of the logits';
+
+/** What a pass computes for each node: with all that a backward pass reads, or without. */
+function bytesPerNode({ config }: KernelModel, isTrained: boolean): number {
+  const { hidden_size: width, intermediate_size: inner } = config;
+  const perLayer = 2 * keyWidth(config) + (isTrained ? 6 * width + 4 * inner : 0);
+  return 4 * (config.num_hidden_layers * perLayer + 2 * width + padded(config.vocab_size));
+}
 
 function parametersOf({ parameters }: Adapter): Float32Array {
   if ('buffer' in parameters) throw new Error('A GPU tensor reached the wasm kernels');
@@ -98,7 +106,9 @@ export class KernelExecutor implements Executor {
           const pass = new ForwardPass(this.model, this.model.weightsOf(parametersOf(adapter)), tree.size);
           pass.extend(tree);
           this.bench.work.scored += tree.size;
-          return { ...feeds, logits: this.view(pass, pass.logits), states: this.view(pass, pass.hidden) };
+          const states = new Rows(heap, pass.stream.width, tree.size);
+          pass.finalNorm(states.at(0), 0, tree.size);
+          return { ...feeds, logits: this.view(pass, pass.logits), states: this.view(pass, states) };
         },
       })),
     };
@@ -190,7 +200,7 @@ export class KernelExecutor implements Executor {
     };
   }
 
-  /** Copying gives the same bits as computing, since a row's result does not depend on its batch. */
+  /** Adopting gives the same bits as computing, since a row's result does not depend on its batch. */
   private keptPass(parameters: Float32Array, tree: PrefixTree): ForwardPass {
     const pass = new ForwardPass(
       this.model,
@@ -204,8 +214,8 @@ export class KernelExecutor implements Executor {
     return pass;
   }
 
-  private partNodes(keep: boolean): number {
-    return Math.max(LEAST_NODES, Math.floor(PART_BYTES / bytesPerNode(this.model, keep)));
+  private partNodes(isTrained: boolean): number {
+    return Math.max(LEAST_NODES, Math.floor(PART_BYTES / bytesPerNode(this.model, isTrained)));
   }
 
   private view({ size }: ForwardPass, rows: Rows): FloatTensor {

@@ -4,6 +4,7 @@ import { headSize, type ModelConfig, weightSpecs } from '../../model/config.ts';
 import { rotationTable } from '../../model/decoder.ts';
 import { isSmall, type Tuning } from '../../model/tuning.ts';
 import type { BaseModel } from '../../model/weights.ts';
+import { type Activations, blockActivations } from './activations.ts';
 import {
   fullKernelTuning,
   type KernelTuning,
@@ -33,6 +34,7 @@ export class KernelModel {
   readonly config: ModelConfig;
   readonly base: Matrices;
   readonly tuning: KernelTuning;
+  readonly activations: Activations;
   readonly cos: Address;
   readonly sin: Address;
   /** In order of last use. */
@@ -46,6 +48,7 @@ export class KernelModel {
   ) {
     const { heap } = machine;
     this.config = model.config;
+    this.activations = blockActivations(heap, model.config);
     this.cos = heap.store(rotationTable(model.config, 'cos'));
     this.sin = heap.store(rotationTable(model.config, 'sin'));
     const stored = weightSpecs(model.config).map(({ name, shape }) => {

@@ -24,11 +24,11 @@ export interface Kernels {
     out: Address,
     table: Address,
     indices: Address,
+    indexBytes: number,
     rows: number,
     width: number,
-    runRows: number,
-    runBytes: number,
   ): void;
+  spaceRows(out: Address, outWidth: number, x: Address, rows: number, width: number): void;
   addRows(table: Address, x: Address, indices: Address, rows: number, width: number): void;
   normalise(out: Address, x: Address, gain: Address, rows: number, width: number, epsilon: number): void;
   normaliseBackward(
@@ -86,8 +86,9 @@ type Broadcast = [x: Address, rowBytes: number, isWide: boolean];
 
 export type AttentionOperands = [
   queries: Address,
-  keys: Address,
-  values: Address,
+  keyOffset: number,
+  valueOffset: number,
+  homes: Address,
   parents: Address,
   first: number,
   rows: number,
@@ -147,10 +148,6 @@ export class Heap {
   /** A view, which the next `allocate` may invalidate. */
   floats(address: Address, count: number): Float32Array {
     return new Float32Array(this.memory.buffer, address, count);
-  }
-
-  ints(address: Address, count: number): Int32Array {
-    return new Int32Array(this.memory.buffer, address, count);
   }
 }
 
