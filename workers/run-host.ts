@@ -7,7 +7,7 @@ import type { Judged } from '../src/run/evaluation.ts';
 import type { Experiment } from '../src/run/experiment.ts';
 import { type Attachments, attachedBase } from '../src/run/own/attachments.ts';
 import { openTask } from '../src/run/own/task.ts';
-import { type PackedTurn, packScene } from '../src/run/packed-scene.ts';
+import { type PackedSnapshot, type PackedTurn, packGroups, packScene } from '../src/run/packed-scene.ts';
 import type { SavedRun, StepRecord } from '../src/run/record.ts';
 import { Run } from '../src/run/run.ts';
 import type { Scored } from '../src/tasks/own/reward.ts';
@@ -93,7 +93,7 @@ export class RunHost {
       const scenes = turn.scenes.map(packScene);
       return transfer(
         { ...turn, scenes },
-        scenes.map(({ attempts }) => attempts.buffer),
+        scenes.map(({ groups }) => groups.buffer),
       );
     });
   }
@@ -114,8 +114,16 @@ export class RunHost {
     return this.use((run) => run.sampleAttempts());
   }
 
-  snapshot(): Promise<Snapshot> {
-    return this.use(snapshotOf);
+  /** Its vectors are copies that change hands, since a cloned message would linger on the page as well. */
+  snapshot(): Promise<PackedSnapshot> {
+    return this.use(async (run) => {
+      const { groups, ...rest } = await snapshotOf(run);
+      const snapshot = { ...structuredClone(rest), groups: packGroups(groups) };
+      const vectors = Object.values(snapshot.checkpoint.adapters).flatMap(
+        ({ parameters, mean, variance }) => [parameters, mean, variance],
+      );
+      return transfer(snapshot, [...new Set([snapshot.groups, ...vectors].map(({ buffer }) => buffer))]);
+    });
   }
 
   private use<T>(job: (run: Run) => T | Promise<T>): Promise<T> {

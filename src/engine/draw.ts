@@ -1,5 +1,4 @@
 /** Choosing the next token inside the graph, so that nothing of the vocabulary's size crosses its boundary. */
-import { at } from '../graph/arrays.ts';
 import type { Value } from '../graph/graph.ts';
 import * as ops from '../graph/ops.ts';
 import { floats } from '../graph/tensor.ts';
@@ -47,7 +46,9 @@ export function appendDraw(
   { stop }: SampleOptions,
 ): boolean {
   const offset = DRAW_SIZE * index;
-  const [token, logp, spread] = [at(draws, offset), at(draws, offset + 1), at(draws, offset + 2)];
+  const token = draws[offset] ?? Number.NaN;
+  const logp = draws[offset + 1] ?? Number.NaN;
+  const spread = draws[offset + 2] ?? Number.NaN;
   if (!Number.isFinite(token + logp + spread)) {
     throw new NonFiniteError("The model's predictions are no longer finite numbers");
   }

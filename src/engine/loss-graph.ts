@@ -5,7 +5,7 @@ import * as ops from '../graph/ops.ts';
 import { floats } from '../graph/tensor.ts';
 import type { Example, Loss, Predictions } from '../model/loss.ts';
 import type { Feeds } from './runtime.ts';
-import { filled, rowsAtTokens, type TokenBatch, type TokenShape } from './token-batch.ts';
+import { perToken, rowsAtTokens, type TokenBatch, type TokenShape } from './token-batch.ts';
 
 /** Each term of the loss, summed over the micro-batch: [1]. */
 export function lossTotals(
@@ -29,23 +29,17 @@ export function lossTotals(
   return mapValues(terms, (term) => ops.rowSum(withoutPadding(term)));
 }
 
-export function lossFeeds(loss: Loss, batch: readonly Example[], { episodes, shape }: TokenBatch): Feeds {
-  const perToken = (name: string): number[] => {
-    const values: number[] = [];
-    for (const { index, targets } of episodes) {
+export function lossFeeds(loss: Loss, batch: readonly Example[], part: TokenBatch): Feeds {
+  const inputNamed = (name: string): Float32Array =>
+    perToken(Float32Array, part, ({ index, targets }) => {
       const input = need(at(batch, index).inputs, name);
       if (typeof input !== 'number' && input.length !== targets.length) {
         throw new Error(`The input "${name}" has ${input.length} numbers for ${targets.length} tokens`);
       }
-      for (let token = 0; token < targets.length; token++)
-        values.push(typeof input === 'number' ? input : at(input, token));
-    }
-    return values;
-  };
+      return input;
+    });
   return Object.fromEntries([
-    ...Object.keys(at(batch, 0).inputs).map(
-      (name) => [`input:${name}`, floats(filled(perToken(name), shape.tokens))] as const,
-    ),
+    ...Object.keys(at(batch, 0).inputs).map((name) => [`input:${name}`, floats(inputNamed(name))] as const),
     ...Object.entries(loss.scalars).map(([name, value]) => [`scalar:${name}`, floats([value])] as const),
   ]);
 }

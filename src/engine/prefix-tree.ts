@@ -32,7 +32,8 @@ export class PrefixTree {
   /** Where each node of `other` is in this tree, or undefined unless all of them are. */
   locate(other: PrefixTree): number[] | undefined {
     const places: number[] = [];
-    for (const [node, parent] of other.parents.entries()) {
+    for (let node = 0; node < other.size; node++) {
+      const parent = at(other.parents, node);
       const place = this.children.get(
         this.edge(parent === ROOT ? ROOT : at(places, parent), at(other.tokens, node)),
       );

@@ -1,3 +1,4 @@
+import { at } from '../graph/arrays.ts';
 import type { Episode } from '../model/episode.ts';
 
 /** An episode as the decoder reads it. */
@@ -10,18 +11,19 @@ export interface Sequence {
 }
 
 function sequenceOf(episode: Episode, index: number): Sequence {
-  const [all, predictedAt, targets]: [number[], number[], number[]] = [[], [], []];
+  const all = ([] as number[]).concat(...episode.map(({ tokens }) => tokens));
+  const predictedAt: number[] = [];
+  let start = 0;
   for (const { by, tokens } of episode) {
-    for (const token of tokens) {
-      if (by === 'model') {
-        if (all.length === 0) throw new Error('An episode must start with a token of the environment');
-        predictedAt.push(all.length - 1);
-        targets.push(token);
-      }
-      all.push(token);
+    if (by === 'model' && tokens.length > 0) {
+      if (start === 0) throw new Error('An episode must start with a token of the environment');
+      for (let token = 0; token < tokens.length; token++) predictedAt.push(start + token - 1);
     }
+    start += tokens.length;
   }
-  return { index, inputs: all.slice(0, (predictedAt.at(-1) ?? -1) + 1), predictedAt, targets };
+  const targets = predictedAt.map((position) => at(all, position + 1));
+  all.length = (predictedAt.at(-1) ?? -1) + 1;
+  return { index, inputs: all, predictedAt, targets };
 }
 
 export function sharedLength(a: readonly number[], b: readonly number[]): number {

@@ -33,28 +33,38 @@ export function filled(values: readonly number[], size: Dim): readonly number[] 
   return typeof size === 'number' ? range(size).map((index) => values[index] ?? at(values, 0)) : values;
 }
 
+const tokenCount = (episodes: readonly PlacedEpisode[]): number =>
+  episodes.reduce((total, { targets }) => total + targets.length, 0);
+
+/** One number for each of the model's tokens, and then padding as `filled` gives it. */
+export function perToken<Vector extends Float32Array | Int32Array>(
+  Kind: new (length: number) => Vector,
+  { episodes, shape }: Pick<TokenBatch, 'episodes' | 'shape'>,
+  valuesOf: (episode: PlacedEpisode, first: number) => number | ArrayLike<number>,
+): Vector {
+  const count = tokenCount(episodes);
+  const vector = new Kind(typeof shape.tokens === 'number' ? shape.tokens : count);
+  let first = 0;
+  for (const episode of episodes) {
+    const values = valuesOf(episode, first);
+    if (typeof values === 'number') vector.fill(values, first, first + episode.targets.length);
+    else vector.set(values, first);
+    first += episode.targets.length;
+  }
+  vector.fill(vector[0] ?? 0, count);
+  return vector;
+}
+
 /** The episodes' `nodes` must be rows of the logits. */
 export function tokenBatch(episodes: readonly PlacedEpisode[], shape: TokenShape): TokenBatch {
-  const [read, target, episode]: [number[], number[], number[]] = [[], [], []];
-  for (const { nodes, targets } of episodes) {
-    const first = read.length;
-    for (let token = 0; token < nodes.length; token++) {
-      read.push(at(nodes, token));
-      target.push(at(targets, token));
-      episode.push(first);
-    }
-  }
-  const vector = (values: readonly number[]) => ints(filled(values, shape.tokens));
-  const real = new Float32Array(typeof shape.tokens === 'number' ? shape.tokens : read.length).fill(
-    1,
-    0,
-    read.length,
-  );
-  return {
-    shape,
-    episodes,
-    feeds: { read: vector(read), target: vector(target), episode: vector(episode), real: floats(real) },
+  const batch = { shape, episodes };
+  const feeds = {
+    read: ints(perToken(Int32Array, batch, ({ nodes }) => nodes)),
+    target: ints(perToken(Int32Array, batch, ({ targets }) => targets)),
+    episode: ints(perToken(Int32Array, batch, (_episode, first) => first)),
+    real: floats(perToken(Float32Array, batch, () => 1).fill(0, tokenCount(episodes))),
   };
+  return { ...batch, feeds };
 }
 
 /** Copies each prefix's row [reads, width] to the tokens written after it: [tokens, width]. */
@@ -64,12 +74,12 @@ export function rowsAtTokens(perPrefix: Value, shape: TokenShape): Value {
 
 /** From logits [reads, vocabulary]. */
 export function predictionsFrom(logits: Value, shape: TokenShape): Predictions {
-  const perToken = (name: string): Value => logits.graph.input(name, [shape.tokens], 'int32');
+  const wholes = (name: string): Value => logits.graph.input(name, [shape.tokens], 'int32');
   const vocabulary = Number(logits.shape[1]);
   const logProbabilities = ops.logSoftmax(logits);
   const cells = ops.reshape(logProbabilities, [
     typeof shape.reads === 'number' ? shape.reads * vocabulary : 'cells',
   ]);
-  const logp = ops.gather(cells, ops.add(ops.mul(perToken('read'), vocabulary), perToken('target')));
+  const logp = ops.gather(cells, ops.add(ops.mul(wholes('read'), vocabulary), wholes('target')));
   return { logits, logProbabilities, logp };
 }

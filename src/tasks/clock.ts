@@ -45,7 +45,13 @@ export function factsUsed(reply: string): Fact[] {
 
 /** The facts that a right answer meets when the digits are added from left to right. */
 export function factsAsked(problem: string): Fact[] {
-  return factsUsed(working(digitsOf(problem), ({ total, digit }) => (total + digit) % 10));
+  const digits = digitsOf(problem);
+  let total = at(digits, 0);
+  return digits.slice(1).map((digit) => {
+    const fact = at(FACTS, factIndex({ total, digit }));
+    total = (total + digit) % 10;
+    return fact;
+  });
 }
 
 function working(digits: readonly number[], add: (fact: Fact) => number): string {

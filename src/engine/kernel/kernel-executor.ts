@@ -185,11 +185,11 @@ export class KernelExecutor implements Executor {
         pass.extend(tree);
         this.sampled = pass.isKept ? { parameters, tree, pass } : undefined;
         this.free = pass.isKept ? heap.top : this.floor;
-        for (const [index, node] of nodes.entries()) {
+        for (let index = 0; index < nodes.length; index++) {
           const out = draws + 4 * DRAW_SIZE * index;
           kernels.draw(
             out,
-            pass.logits.at(node),
+            pass.logits.at(at(nodes, index)),
             this.model.config.vocab_size,
             options.temperature,
             at(uniforms, index),

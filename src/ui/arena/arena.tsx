@@ -24,7 +24,7 @@ function Picture({ scene, chosen }: { readonly scene: Scene | undefined; readonl
   const recent = useMemo(() => {
     if (!scene) return [];
     const earlier = usePage.getState().scenes.filter(({ step }) => step < scene.step);
-    return [...earlier, scene].flatMap(({ groups }) => groups);
+    return [...earlier, scene];
   }, [scene]);
   const Drawing = lookOf(task.id).Picture;
   if (isUnmeasured) return <p className="note">{NO_ACCURACY}</p>;

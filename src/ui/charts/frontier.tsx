@@ -5,8 +5,8 @@ import { percent } from '../kit/format.ts';
 import { useSize } from '../kit/use-size.ts';
 import { type PageState, stepOf, taskOf, totalSteps } from '../state/store.ts';
 import { type Column, columnSpan, frontierColumns } from './frontier-grid.ts';
-import { stepTicks } from './plot.tsx';
 import { spanOf } from './series.ts';
+import { stepTicks } from './ticks.ts';
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [28, 14, 8, 22];
 

@@ -49,6 +49,7 @@ export function LineFigure({ page, caption, headline, ...plot }: Props) {
             {...plot}
             lastStep={chartSpan(page)}
             edits={page.experiment.edits}
+            playing={page.playing}
             idle={page.playing && !isOnScreen}
           />
         )}

@@ -1,20 +1,12 @@
-import { memo } from 'react';
-import {
-  Area,
-  CartesianGrid,
-  ComposedChart,
-  ErrorBar,
-  Line,
-  ReferenceLine,
-  Tooltip,
-  XAxis,
-  YAxis,
-} from 'recharts';
+import { memo, useState } from 'react';
+import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Edit } from '../../run/experiment.ts';
 import { editLabel } from '../compare/labels.ts';
 import { MUTED } from '../kit/colours.ts';
 import { amount, percent } from '../kit/format.ts';
+import { DrawnSeries, Marks } from './marks.tsx';
 import type { Point, Series } from './series.ts';
+import { amountScale, type Scale, shareScale, stepTicks, ticksOf } from './ticks.ts';
 
 export interface PlotProps {
   readonly title: string;
@@ -52,50 +44,52 @@ export const valueText = (value: number, share: boolean): string =>
   share ? percent(value, 1) : amount(value);
 
 /** recharts rebuilds its state when a prop changes identity, so the accessors are made once. */
-const accessors: ReturnType<typeof makeAccessors>[] = [];
-const makeAccessors = (index: number) => ({
-  value: ({ points }: Row) => points[index]?.value ?? null,
-  range: ({ points }: Row) => points[index]?.range ?? null,
-  reach: ({ points }: Row) => {
-    const { value = 0, range = [value, value] } = points[index] ?? {};
-    return [value - range[0], range[1] - value];
-  },
-});
-const accessorsOf = (index: number) => (accessors[index] ??= makeAccessors(index));
+const accessors: ((row: Row) => number | null)[] = [];
+const accessorOf = (index: number) => (accessors[index] ??= ({ points }) => points[index]?.value ?? null);
 
 const MARGIN = { top: 8, right: 14, bottom: 0, left: 0 };
-const SHARE_AXIS = {
-  domain: [0, 1],
-  ticks: [0, 0.25, 0.5, 0.75, 1],
-  tickFormatter: (share: number) => percent(share),
-};
-const AMOUNT_AXIS = { tickFormatter: amount };
-const AXIS = { tickLine: false, interval: 0, tick: { fill: MUTED } } as const;
+const AXIS = {
+  type: 'number',
+  allowDataOverflow: true,
+  tickLine: false,
+  interval: 0,
+  tick: { fill: MUTED },
+} as const;
+const NO_SERIES: readonly Series[] = [];
 
-/** About five round numbers from 0 to `last`. */
-export function stepTicks(last: number): number[] {
-  const power = 10 ** Math.floor(Math.log10(Math.max(1, last / 5)));
-  const gap = [1, 2, 5, 10].map((factor) => factor * power).find((each) => last / each <= 5) ?? power;
-  return Array.from({ length: Math.floor(last / gap) + 1 }, (_, index) => index * gap);
+interface FrameProps extends Omit<PlotProps, 'series'>, Scale {
+  /** Those that the tooltip can read. */
+  readonly readable: readonly Series[];
 }
 
-function Drawing({ title, series, lastStep, share, edits, base }: PlotProps) {
-  const rows = rowsOf(series);
-  const last = Math.max(1, lastStep, rows.at(-1)?.step ?? 0);
-  const markers = edits.filter(({ step }) => step <= last).slice(-MOST_MARKERS);
+/** The axes, the rules and the tooltip. While a run races they stay as they are, and only `Marks` draws again. */
+const Frame = memo(({ title, readable, lastStep, share, edits, base, ...scale }: FrameProps) => {
+  const markers = edits.filter(({ step }) => step <= lastStep).slice(-MOST_MARKERS);
   return (
-    <ComposedChart responsive className="plot" data={rows} margin={MARGIN} aria-label={`${title} by step`}>
+    <LineChart
+      responsive
+      className="plot"
+      data={rowsOf(readable)}
+      margin={MARGIN}
+      aria-label={`${title} by step`}
+    >
       <CartesianGrid vertical={false} stroke="var(--rule)" syncWithTicks />
       <XAxis
         {...AXIS}
         dataKey="step"
-        type="number"
-        domain={[0, last]}
-        ticks={stepTicks(last)}
+        domain={[0, lastStep]}
+        ticks={stepTicks(lastStep)}
         height={22}
         stroke="var(--edge)"
       />
-      <YAxis {...AXIS} {...(share ? SHARE_AXIS : AMOUNT_AXIS)} axisLine={false} width={share ? 48 : 56} />
+      <YAxis
+        {...AXIS}
+        domain={[scale.low, scale.high]}
+        ticks={ticksOf(scale)}
+        tickFormatter={(value: number) => (share ? percent(value) : amount(value))}
+        axisLine={false}
+        width={share ? 48 : 56}
+      />
       <Tooltip
         isAnimationActive={false}
         wrapperClassName="chart-tip"
@@ -111,55 +105,60 @@ function Drawing({ title, series, lastStep, share, edits, base }: PlotProps) {
           className="edit-marker"
           label={{
             value: index < markers.length - MOST_MARKER_LABELS ? '' : editLabel(edit),
-            position: edit.step > last / 2 ? 'insideBottomRight' : 'insideBottomLeft',
+            position: edit.step > lastStep / 2 ? 'insideBottomRight' : 'insideBottomLeft',
             dy: -14 * (index % MOST_MARKER_LABELS),
             fill: MUTED,
           }}
         />
       ))}
-      {series.map(
-        ({ ranges, colour }, index) =>
-          ranges === 'band' && (
-            <Area
-              key={index}
-              dataKey={accessorsOf(index).range}
-              fill={colour}
-              fillOpacity={0.18}
-              stroke="none"
-              activeDot={false}
-              tooltipType="none"
-              connectNulls
-              isAnimationActive={false}
-            />
-          ),
-      )}
-      {series.map(({ label, colour, dash, points, ranges }, index) => (
+      <Marks />
+      {readable.map(({ label, colour }, index) => (
         <Line
           key={index}
           name={label}
-          dataKey={accessorsOf(index).value}
+          dataKey={accessorOf(index)}
           stroke={colour}
-          strokeWidth={dash ? 1.75 : 2.25}
-          strokeDasharray={dash ?? 'none'}
-          dot={points.length === 1 && { r: 3, fill: colour, strokeDasharray: 'none' }}
-          connectNulls
+          strokeWidth={0}
+          dot={false}
           isAnimationActive={false}
-        >
-          {ranges === 'bars' && (
-            <ErrorBar
-              dataKey={accessorsOf(index).reach}
-              direction="y"
-              width={2}
-              stroke={colour}
-              strokeWidth={1}
-              isAnimationActive={false}
-            />
-          )}
-        </Line>
+        />
       ))}
-    </ComposedChart>
+    </LineChart>
+  );
+});
+
+interface Pacing {
+  readonly playing: boolean;
+  /** A plot that is idle keeps its last drawing. */
+  readonly idle: boolean;
+}
+
+function Drawing({ title, series, lastStep, share, edits, base, playing }: PlotProps & Pacing) {
+  const [isPointedAt, setPointedAt] = useState(false);
+  const [hasFocus, setFocus] = useState(false);
+  const points = series.flatMap((each) => each.points);
+  const heights = points.flatMap(({ value, range }) => range ?? value);
+  return (
+    <div
+      className="plot-area"
+      onPointerEnter={() => setPointedAt(true)}
+      onPointerLeave={() => setPointedAt(false)}
+      onFocus={() => setFocus(true)}
+      onBlur={() => setFocus(false)}
+    >
+      <DrawnSeries value={series}>
+        <Frame
+          title={title}
+          readable={!playing || isPointedAt || hasFocus ? series : NO_SERIES}
+          lastStep={points.reduce((last, { step }) => Math.max(last, step), Math.max(1, lastStep))}
+          share={share}
+          edits={edits}
+          base={base}
+          {...(share ? shareScale(heights) : amountScale(heights))}
+        />
+      </DrawnSeries>
+    </div>
   );
 }
 
-/** A plot that is `idle` keeps its last drawing. */
-export const Plot = memo<PlotProps & { readonly idle: boolean }>(Drawing, (_before, { idle }) => idle);
+export const Plot = memo(Drawing, (_before, { idle }) => idle);

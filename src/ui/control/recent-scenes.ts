@@ -1,5 +1,5 @@
 import type { Scene } from '../../run/driver.ts';
-import { attemptsIn } from '../../run/packed-scene.ts';
+import { outlineOf } from '../../run/packed-scene.ts';
 
 const MOST_STEPS = 30;
 /** Attempts are what takes the memory, and a step may have over 30,000. */
@@ -11,7 +11,7 @@ export function withScenes(earlier: readonly Scene[], added: readonly Scene[]): 
   const all = [...earlier.filter(({ step }) => step < first), ...added].slice(-MOST_STEPS);
   let attempts = 0;
   const overflow = all.findLastIndex((scene) => {
-    attempts += attemptsIn(scene);
+    attempts += outlineOf(scene).attemptCount;
     return attempts > MOST_ATTEMPTS;
   });
   return all.slice(Math.min(overflow + 1, all.length - 1));

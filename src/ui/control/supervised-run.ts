@@ -11,7 +11,7 @@ import type { Pace, Scene, Snapshot } from '../../run/driver.ts';
 import type { Judged } from '../../run/evaluation.ts';
 import { type Experiment, hasMoreSteps } from '../../run/experiment.ts';
 import { codeOf } from '../../run/own/settings.ts';
-import { unpackScene } from '../../run/packed-scene.ts';
+import { unpackGroups, unpackScene } from '../../run/packed-scene.ts';
 import type { SavedRun, StepRecord } from '../../run/record.ts';
 import { findAttachments } from '../../storage/attachments.ts';
 import { backendVerdicts } from '../../storage/preferences.ts';
@@ -34,7 +34,8 @@ export interface Observer {
   onRecovery?(cause: string, step: number): void;
 }
 
-const SNAPSHOT_EVERY_MS = 1000;
+/** Each leaves a megabyte or two for the collector. A run that goes back to one loses only time. */
+const SNAPSHOT_EVERY_MS = 3000;
 const MOST_RECOVERIES = 3;
 const GPU_FAULTS_BEFORE_WASM = 2;
 /** A new worker would only meet these again. comlink keeps an error's name, but not its class. */
@@ -124,8 +125,10 @@ export class SupervisedRun {
 
   takeSnapshot(): Promise<void> {
     return this.supervise(async () => {
-      if (this.snapshot?.checkpoint.step !== this.step)
-        this.snapshot = await this.call((host) => host.snapshot());
+      if (this.snapshot?.checkpoint.step !== this.step) {
+        const packed = await this.call((host) => host.snapshot());
+        this.snapshot = { ...packed, groups: unpackGroups(packed.groups) };
+      }
       this.snapshotAt = performance.now();
     });
   }

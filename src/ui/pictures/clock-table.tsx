@@ -3,7 +3,7 @@ import { FACTS, type Fact, factIndex, factsAsked, factsUsed } from '../../tasks/
 import { CHALLENGER_COLOUR, INK, MUTED, masteryColour } from '../kit/colours.ts';
 import { Figure } from '../kit/figure.tsx';
 import { percent } from '../kit/format.ts';
-import type { Look, PictureProps } from './picture.ts';
+import { type Look, type PictureProps, problemsIn } from './picture.ts';
 
 const [CELL, EDGE] = [30, 20];
 const DIGITS = range(10);
@@ -20,7 +20,7 @@ function tally(facts: readonly Fact[]): number[] {
 
 /** The table of sums, which fills in as the solver learns it. */
 function ClockTable({ evaluated, recent, group }: PictureProps) {
-  const asked = tally(recent.flatMap(({ problem }) => (problem === null ? [] : factsAsked(problem))));
+  const asked = tally(problemsIn(recent).flatMap(factsAsked));
   const used = tally(group?.attempts.flatMap(({ text }) => factsUsed(text)) ?? []);
   const ranked = asked.toSorted((a, b) => b - a);
   const [most, unpressed] = [at(ranked, 0), at(ranked, PRESSED)];

@@ -1,6 +1,8 @@
 import type { ComponentType } from 'react';
 import type { Group } from '../../recipes/trace.ts';
+import type { Scene } from '../../run/driver.ts';
 import type { Judged } from '../../run/evaluation.ts';
+import { outlineOf } from '../../run/packed-scene.ts';
 import type { StepRecord } from '../../run/record.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { GameLook } from './games/board.ts';
@@ -10,10 +12,14 @@ export interface PictureProps {
   readonly task: Task;
   /** The latest evaluated step, with its `probes` and, but in a game, `accuracyByLevel`. Undefined while the run loads. */
   readonly evaluated: StepRecord | undefined;
-  /** The groups of the step in the arena, and of up to 29 steps before it. */
-  readonly recent: readonly Group[];
+  /** The step in the arena, and up to 29 before it. Reading their groups costs far more than `problemsIn`. */
+  readonly recent: readonly Scene[];
   /** The group that the solver's column shows. */
   readonly group: Group | undefined;
+}
+
+export function problemsIn(scenes: readonly Scene[]): string[] {
+  return scenes.flatMap((scene) => outlineOf(scene).problems).filter((problem) => problem !== null);
 }
 
 /** How a task appears on the page. */

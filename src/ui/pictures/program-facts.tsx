@@ -3,13 +3,13 @@ import { factsAsked, UNTAUGHT_FACTS } from '../../tasks/programs/teacher.ts';
 import { CHALLENGER_COLOUR, INK, MUTED, masteryColour } from '../kit/colours.ts';
 import { Figure } from '../kit/figure.tsx';
 import { percent } from '../kit/format.ts';
-import type { Look, PictureProps } from './picture.ts';
+import { type Look, type PictureProps, problemsIn } from './picture.ts';
 
 const [CELL, BAND] = [32, 42];
 
 /** The steps that the base was not taught, digit by digit and in both directions. */
 function ProgramFacts({ evaluated, recent, group }: PictureProps) {
-  const asked = recent.flatMap(({ problem }) => (problem === null ? [] : factsAsked(problem)));
+  const asked = problemsIn(recent).flatMap((problem) => factsAsked(problem));
   const needed = group?.problem ? factsAsked(group.problem) : [];
   const cells = UNTAUGHT_FACTS.map((fact, index) => ({
     ...fact,

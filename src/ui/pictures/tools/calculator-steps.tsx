@@ -62,8 +62,9 @@ interface Level {
 }
 
 function levelsOf({ task, evaluated, recent }: PictureProps): Level[] {
+  const groups = recent.flatMap((scene) => scene.groups);
   return task.levels.map((level, index) => {
-    const asked = recent.filter(({ problem }) => problem !== null && task.levelOf(problem) === level);
+    const asked = groups.filter(({ problem }) => problem !== null && task.levelOf(problem) === level);
     const training = meanCalls(
       task,
       asked.flatMap(({ attempts }) => attempts),
