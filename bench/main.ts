@@ -20,11 +20,12 @@ function sized(name: string, description: string, isDefault = false): Command {
     .addOption(wholeFlag('--attempts <n>', 'attempts at each problem', 2, 64).default(STANDARD.attempts));
 }
 
-const roundsFlag = () => wholeFlag('--rounds <n>', 'runs of each contender', 1, 100).default(3);
+const roundsFlag = (rounds: number) =>
+  wholeFlag('--rounds <n>', 'runs of each contender', 1, 100).default(rounds);
 type Flags = Workload & { readonly rounds: number; readonly json?: boolean };
 
 sized('peers', 'our time against TRL, jax-js and the full computation', true)
-  .addOption(roundsFlag())
+  .addOption(roundsFlag(3))
   .option('--json', 'print only the ratios')
   .action(async ({ rounds, json = false, ...workload }: Flags) =>
     print(await compareWithPeers(workload, rounds, json)),
@@ -33,7 +34,7 @@ sized('profile', 'time in each stage, and GFLOP/s beside a bare product').action
   print(await profile(workload)),
 );
 sized('scale', 'time and memory at ten times the batch, and ten times the parameters')
-  .addOption(roundsFlag())
+  .addOption(roundsFlag(25))
   .action(async ({ rounds, ...workload }: Flags) => print(await scale(workload, rounds)));
 sized('gpu', "a step's dispatches, submits, readbacks and bytes on WebGPU").action(
   async (workload: Workload) => print(await gpuCounts(workload)),

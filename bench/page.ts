@@ -4,9 +4,10 @@ import type { Browser, Page } from '@playwright/test';
 import { launchChromium } from '../e2e/support/browser.ts';
 import { buildSite, serveSite } from '../e2e/support/site.ts';
 import { at, range } from '../src/graph/arrays.ts';
-import { heapMegabytes, processMegabytes } from './page-memory.ts';
+import { heapMegabytes, type ProcessMemory, peakMemory, processMemory } from './page-memory.ts';
 
 const TARGET_PERCENT = 90;
+const AFTERMATH_MS = 2000;
 /** Light steps come faster, which is the harder case for the page: more to draw and to store each second. */
 const LIGHT = '#v=1&problems=8&eval.every=20&eval.sampledEvery=0';
 
@@ -16,17 +17,14 @@ export interface DefaultRun {
   readonly secondsTo90Percent: number | null;
   readonly secondsToFinish: number;
   readonly finalPercent: number;
-  /** Resident memory of the tab's process, its worker included. Null off Linux. */
-  readonly peakMegabytes: number | null;
-  /** The part of it that is the browser's own program, which all tabs share. */
-  readonly browserCodeMegabytes: number | null;
+  readonly peak: ProcessMemory | null;
 }
 
 export interface MemorySample {
   readonly after: number;
   /** The page's JavaScript heap, after garbage collection. */
   readonly heapMegabytes: number;
-  readonly processMegabytes: number | null;
+  readonly process: ProcessMemory | null;
 }
 
 export interface Stretch extends MemorySample {
@@ -69,23 +67,31 @@ async function memory(page: Page, browser: Browser, after: number): Promise<Memo
   return {
     after,
     heapMegabytes: await heapMegabytes(page),
-    processMegabytes: await processMegabytes(browser, 'now'),
+    process: await processMemory(browser),
+  };
+}
+
+async function timeDefaultRun(page: Page): Promise<Omit<DefaultRun, 'peak'>> {
+  const secondsToFirstStep = await secondsUntil(page, `${STEP} > 0`);
+  const reached = await secondsUntil(page, `${PERCENT} >= ${TARGET_PERCENT} || ${HAS_STOPPED}`);
+  const hasReached = (await page.evaluate<number>(PERCENT)) >= TARGET_PERCENT;
+  return {
+    secondsToFirstStep,
+    secondsTo90Percent: hasReached ? reached : null,
+    secondsToFinish: await secondsUntil(page, HAS_STOPPED),
+    finalPercent: await page.evaluate<number>(PERCENT),
   };
 }
 
 export function measureDefaultRun(): Promise<DefaultRun> {
   return onPage('#v=1&view.autoplay=1', async (page, browser) => {
-    const secondsToFirstStep = await secondsUntil(page, `${STEP} > 0`);
-    const reached = await secondsUntil(page, `${PERCENT} >= ${TARGET_PERCENT} || ${HAS_STOPPED}`);
-    const hasReached = (await page.evaluate<number>(PERCENT)) >= TARGET_PERCENT;
-    return {
-      secondsToFirstStep,
-      secondsTo90Percent: hasReached ? reached : null,
-      secondsToFinish: await secondsUntil(page, HAS_STOPPED),
-      finalPercent: await page.evaluate<number>(PERCENT),
-      peakMegabytes: await processMegabytes(browser, 'peak'),
-      browserCodeMegabytes: await processMegabytes(browser, 'browserCode'),
-    };
+    const timing = timeDefaultRun(page);
+    // The last checkpoint and the last drawing come after the last step.
+    const peak = await peakMemory(
+      browser,
+      timing.then(() => page.waitForTimeout(AFTERMATH_MS)),
+    );
+    return { ...(await timing), peak };
   });
 }
 

@@ -1,19 +1,20 @@
 /** Where a step's time goes, how near it comes to a bare matrix product, and how it grows. */
 import { table } from '../scripts/docs/markdown.ts';
 import { loadModel } from '../src/cli/models.ts';
-import { at, range } from '../src/graph/arrays.ts';
-import { median, total } from '../src/learn/statistics.ts';
+import type { Work } from '../src/engine/workbench.ts';
+import { at } from '../src/graph/arrays.ts';
+import { median } from '../src/learn/statistics.ts';
 import { projections } from '../src/model/config.ts';
 import { flatSize } from '../src/model/flat-layout.ts';
 import { loraSpecs } from '../src/model/lora.ts';
-import type { Request } from '../workers/benchmark/benchmark-host.ts';
-import type { Measurement } from '../workers/benchmark/measure.ts';
+import type { BenchmarkHost } from '../workers/benchmark/benchmark-host.ts';
+import type { Turn } from '../workers/benchmark/growth.ts';
 import { LORA, STAGES, TASK, type Workload } from '../workers/benchmark/workload.ts';
 import { measureIn, withBenchmarkPage } from './ours.ts';
 import { megabytes, progress, seconds, spread } from './spread.ts';
 
 /** Only the linear layers' products are counted; attention and elementwise work are not, so this errs low. */
-function gigaflop({ work }: Measurement, reusesForward: boolean): number {
+function gigaflop(work: Pick<Work, 'sampled' | 'trained'>, reusesForward: boolean): number {
   const linears = projections(loadModel(TASK.base.name).config);
   const forward = 2 * flatSize(linears);
   const backward = forward + 4 * flatSize(loraSpecs(linears, LORA.rank));
@@ -31,7 +32,7 @@ export function profile(workload: Workload): Promise<string> {
         kernel ? 'Our kernels' : 'onnxruntime graphs',
         ((1000 * whole) / workload.steps).toFixed(0),
         ...STAGES.map((stage) => `${((100 * seconds(measured, [stage])) / whole).toFixed(0)}%`),
-        (gigaflop(measured, kernel) / whole).toFixed(1),
+        (gigaflop(measured.work, kernel) / whole).toFixed(1),
         median(kernel ? bare.kernel : bare.onnxruntime).toFixed(1),
         megabytes(measured.wasmBytes),
       ]);
@@ -52,45 +53,51 @@ export function profile(workload: Workload): Promise<string> {
   });
 }
 
-/** Steps after the first two, which warm up. Few steps, so that every size meets much the same model. */
-const SCALE_STEPS = 8;
+/** The model is at its least sure in the first steps, so its attempts share least and take most memory. */
+const MEMORY_STEPS = 8;
 
 export function scale(workload: Workload, rounds: number): Promise<string> {
-  const sizes: [string, Partial<Request>][] = [
-    ['Standard', {}],
-    ['Ten times the problems', { problems: 10 * workload.problems }],
-    ['Ten times the layers', { depth: 10 }],
+  const { problems, attempts } = workload;
+  const sizes = [
+    { title: 'Standard', problems, depth: 1, steps: 10 },
+    { title: 'Ten times the problems', problems: 10 * problems, depth: 1, steps: 1 },
+    { title: 'Ten times the layers', problems, depth: 10, steps: 1 },
   ];
   return withBenchmarkPage(async (page) => {
-    const measured: Measurement[][] = sizes.map(() => []);
-    for (const round of range(rounds)) {
-      for (const [index, [title, change]] of sizes.entries()) {
-        progress(`Round ${round + 1}, ${title}`);
-        at(measured, index).push(
-          await measureIn(page, { ...workload, steps: SCALE_STEPS, backend: 'wasm', ...change }),
-        );
-      }
-    }
-    const stepTime = ({ milliseconds }: Measurement): number =>
-      median(milliseconds.slice(2).map((step) => total(Object.values(step))));
-    // A larger batch shares more prefixes, and a deeper model learns at another pace, so the work is counted.
-    const workOf = (index: number): number =>
-      gigaflop(at(at(measured, index), 0), true) * (at(sizes, index)[1].depth ?? 1);
-    const [standardTime, standardBytes] = [
-      median(at(measured, 0).map(stepTime)),
-      at(at(measured, 0), 0).wasmBytes,
-    ];
-    const rows = sizes.map(([title], index) => {
-      const [times, { wasmBytes }] = [at(measured, index).map(stepTime), at(at(measured, index), 0)];
-      return [
-        title,
-        `${(workOf(index) / workOf(0)).toFixed(1)}×`,
-        spread(times, 0),
-        `${(median(times) / standardTime).toFixed(1)}×`,
-        megabytes(wasmBytes),
-        `${(wasmBytes / standardBytes).toFixed(1)}×`,
-      ];
-    });
-    return table(['', 'Work', 'ms a step', 'Ratio', 'wasm memory', 'Ratio'], rows);
+    progress(`${rounds} rounds of each size`);
+    const turns = await page.evaluate((given) => window.inNewWorker((host) => host.growth(...given)), [
+      sizes,
+      attempts,
+      rounds,
+    ] as Parameters<BenchmarkHost['growth']>);
+    const bytes: number[] = [];
+    for (const size of sizes)
+      bytes.push(
+        (await measureIn(page, { ...size, attempts, steps: MEMORY_STEPS, backend: 'wasm' })).wasmBytes,
+      );
+
+    /** Each round's figure for a size, over the standard's in the same round. */
+    const ratios = (index: number, figure: (turn: Turn, depth: number) => number): number[] =>
+      at(turns, index).map(
+        (turn, round) => figure(turn, at(sizes, index).depth) / figure(at(at(turns, 0), round), 1),
+      );
+    // A larger batch shares more prefixes, so the work is counted.
+    const workOf = (turn: Turn, depth: number): number => depth * gigaflop(turn, true);
+    const rows = sizes.map(({ title }, index) => [
+      title,
+      spread(
+        at(turns, index).map(({ milliseconds }) => milliseconds),
+        0,
+      ),
+      `${median(ratios(index, workOf)).toFixed(1)}×`,
+      `${median(ratios(index, ({ milliseconds }) => milliseconds)).toFixed(1)}×`,
+      spread(
+        ratios(index, (turn, depth) => turn.milliseconds / workOf(turn, depth)),
+        2,
+      ),
+      megabytes(at(bytes, index)),
+      `${(at(bytes, index) / at(bytes, 0)).toFixed(1)}×`,
+    ]);
+    return table(['', 'ms a step', 'Work', 'Time', 'Time over work', 'wasm memory', 'Memory'], rows);
   });
 }

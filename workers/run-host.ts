@@ -7,7 +7,8 @@ import type { Judged } from '../src/run/evaluation.ts';
 import type { Experiment } from '../src/run/experiment.ts';
 import { type Attachments, attachedBase } from '../src/run/own/attachments.ts';
 import { openTask } from '../src/run/own/task.ts';
-import { type PackedSnapshot, type PackedTurn, packGroups, packScene } from '../src/run/packed-scene.ts';
+import { buffersOf, packGroups } from '../src/run/packed-groups.ts';
+import { type PackedSnapshot, type PackedTurn, packScene } from '../src/run/packed-scene.ts';
 import type { SavedRun, StepRecord } from '../src/run/record.ts';
 import { Run } from '../src/run/run.ts';
 import type { Scored } from '../src/tasks/own/reward.ts';
@@ -93,7 +94,7 @@ export class RunHost {
       const scenes = turn.scenes.map(packScene);
       return transfer(
         { ...turn, scenes },
-        scenes.map(({ groups }) => groups.buffer),
+        scenes.flatMap(({ groups }) => buffersOf(groups)),
       );
     });
   }
@@ -122,7 +123,10 @@ export class RunHost {
       const vectors = Object.values(snapshot.checkpoint.adapters).flatMap(
         ({ parameters, mean, variance }) => [parameters, mean, variance],
       );
-      return transfer(snapshot, [...new Set([snapshot.groups, ...vectors].map(({ buffer }) => buffer))]);
+      return transfer(snapshot, [
+        ...buffersOf(snapshot.groups),
+        ...new Set(vectors.map(({ buffer }) => buffer)),
+      ]);
     });
   }
 

@@ -3,7 +3,7 @@
  * The page downloads it from a local copy of the hub, which is filled from the command line's cache.
  * Usage: tsx scripts/models/in-browser.ts [key=value]...
  */
-import { processMegabytes } from '../../bench/page-memory.ts';
+import { peakMemory } from '../../bench/page-memory.ts';
 import { launchChromium } from '../../e2e/support/browser.ts';
 import { Playground } from '../../e2e/support/playground.ts';
 import { serveSite } from '../../e2e/support/site.ts';
@@ -29,9 +29,10 @@ try {
   const app = new Playground(page, site);
   async function timed(title: string, work: () => Promise<void>): Promise<void> {
     const started = performance.now();
-    await work();
-    const [seconds, peak] = [(performance.now() - started) / 1000, await processMegabytes(browser, 'peak')];
-    print(`${title}: ${seconds.toFixed(0)} s, peak ${peak?.toFixed(0)} MB`);
+    const working = work();
+    const [peak] = await Promise.all([peakMemory(browser, working), working]);
+    const seconds = (performance.now() - started) / 1000;
+    print(`${title}: ${seconds.toFixed(0)} s, peak ${peak?.residentMegabytes.toFixed(0)} MB`);
   }
 
   await page.goto(site.url + writeLink(experiment));

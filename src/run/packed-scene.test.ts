@@ -1,7 +1,8 @@
 import { expect, it, vi } from 'vitest';
 import type { Attempt } from '../recipes/trace.ts';
 import type { Scene } from './driver.ts';
-import { outlineOf, packGroups, packScene, unpackGroups, unpackScene } from './packed-scene.ts';
+import { packGroups, unpackGroups } from './packed-groups.ts';
+import { outlineOf, packScene, unpackScene } from './packed-scene.ts';
 
 const attempt = (text: string, more: Partial<Attempt> = {}): Attempt => ({
   episode: [],
@@ -34,7 +35,8 @@ it('reaches the page whole, and decodes its groups once, when they are first rea
 it('spends two bytes on an attempt that repeats another', () => {
   const packed = (count: number) =>
     packGroups([{ problem: '1', attempts: Array.from({ length: count }, () => attempt('2')) }]);
-  expect(packed(8).length - packed(1).length).toBe(2 * 7);
+  expect(packed(8).json.length - packed(1).json.length).toBe(2 * 7);
+  expect([...packed(8).floats]).toEqual(attempt('2').logp);
 });
 
 it('keeps apart attempts that only read the same', () => {
@@ -47,6 +49,7 @@ it('keeps apart attempts that only read the same', () => {
     { terms: [{ name: 'luck', value: 1 }] },
     { terms: [{ name: 'luck', value: 0 }] },
     { answer: '2' },
+    { logp: [-0.5, -0.25], entropy: [1, 2] },
   ];
   const groups = [
     { problem: '1', attempts: [...differences, ...differences].map((more) => attempt('2', more)) },

@@ -45,13 +45,15 @@ export function factsUsed(reply: string): Fact[] {
 
 /** The facts that a right answer meets when the digits are added from left to right. */
 export function factsAsked(problem: string): Fact[] {
-  const digits = digitsOf(problem);
-  let total = at(digits, 0);
-  return digits.slice(1).map((digit) => {
-    const fact = at(FACTS, factIndex({ total, digit }));
+  const facts: Fact[] = [];
+  // Every other character is a digit. The page asks this of thousands of problems a second.
+  for (let place = 2, total = Number(problem[0]); place < problem.length; place += 2) {
+    const digit = Number(problem[place]);
+    const fact = FACTS[factIndex({ total, digit })];
+    if (fact) facts.push(fact);
     total = (total + digit) % 10;
-    return fact;
-  });
+  }
+  return facts;
 }
 
 function working(digits: readonly number[], add: (fact: Fact) => number): string {

@@ -7,6 +7,7 @@ import type { LanguageModel } from '../../src/model/model-files.ts';
 import { randomModel } from '../../src/model/weights.ts';
 import { loadModel } from '../load-model.ts';
 import { loadRuntime } from '../load-runtime.ts';
+import { type Size, type Turn, takeTurns } from './growth.ts';
 import { dispatchesPerLayer, type Measurement, measureSteps, type Shortcuts } from './measure.ts';
 import { bareProducts } from './products.ts';
 import { TASK, type Workload } from './workload.ts';
@@ -46,6 +47,17 @@ export class BenchmarkHost {
     const base = await this.base();
     const model = request.depth === undefined ? base : deepened(base, request.depth);
     return measureSteps(await open(request), model, request, request, onStep);
+  }
+
+  /** For each size, its turns. */
+  async growth(sizes: readonly Size[], attempts: number, turns: number): Promise<Turn[][]> {
+    const base = await this.base();
+    const contenders = sizes.map(async ({ depth, ...size }) => ({
+      ...size,
+      runtime: await open({ backend: 'wasm' }),
+      model: deepened(base, depth),
+    }));
+    return takeTurns(await Promise.all(contenders), attempts, turns);
   }
 
   async dispatchesPerLayer(): Promise<number> {

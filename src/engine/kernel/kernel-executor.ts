@@ -154,7 +154,14 @@ export class KernelExecutor implements Executor {
       backward(pass, await read(D_LOGITS), sink);
       this.bench.work.trained += tree.size;
     }
+    // The adapter is about to be replaced, and the next update can have the room.
+    if (this.sampled?.parameters === parameters) this.forgetSample();
     return { vector: floats(sink.flat()), terms };
+  }
+
+  private forgetSample(): void {
+    this.sampled = undefined;
+    this.free = this.floor;
   }
 
   private decoder(
@@ -166,8 +173,8 @@ export class KernelExecutor implements Executor {
   ): TreeDecoder {
     const { kernels, heap } = this.machine;
     const parameters = parametersOf(adapter);
-    this.sampled = undefined;
-    heap.top = this.free = this.floor;
+    this.forgetSample();
+    heap.top = this.free;
     const draws = heap.allocate(DRAW_SIZE * requests.length);
     let pass: ForwardPass | undefined;
     return {

@@ -34,12 +34,22 @@ export async function write(
     temperature,
   });
   let next = 0;
-  return groups.map((requests) =>
-    requests.map(({ prompt }) => {
+  return groups.map((requests) => {
+    // Most replies repeat another to the same prompt. They share its arrays, which keeps a step small.
+    const distinct = new Map<string, Writing>();
+    return requests.map(({ prompt }) => {
       const { tokens, logp, entropy } = at(completions, next++);
-      return { episode: exchange(prompt, tokens), text: tokenizer.decode(tokens), logp, entropy };
-    }),
-  );
+      const spelling = tokens.join();
+      const writing = distinct.get(spelling) ?? {
+        episode: exchange(prompt, tokens),
+        text: tokenizer.decode(tokens),
+        logp,
+        entropy,
+      };
+      distinct.set(spelling, writing);
+      return { ...writing };
+    });
+  });
 }
 
 /** `count` attempts at each problem, with their answers read out. */

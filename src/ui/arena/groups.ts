@@ -34,8 +34,10 @@ export function linesOf({ attempts, sabotages = [] }: Group): Line[] {
 
 /** Indices into `groups`, the best paid first. Before scoring that is the order of writing. */
 export function byReward(groups: readonly Group[]): number[] {
-  const reward = (index: number): number => rewardIn(groups[index]?.proposal) ?? -Number.MAX_VALUE;
-  return groups.map((_, index) => index).sort((a, b) => reward(b) - reward(a));
+  return groups
+    .map(({ proposal }, index) => ({ index, reward: rewardIn(proposal) ?? -Number.MAX_VALUE }))
+    .sort((a, b) => b.reward - a.reward)
+    .map(({ index }) => index);
 }
 
 /** As many as the list shows without scrolling. */

@@ -1,3 +1,4 @@
+import { useMemo } from 'react';
 import { at, range } from '../../graph/arrays.ts';
 import { FACTS, type Fact, factIndex, factsAsked, factsUsed } from '../../tasks/clock.ts';
 import { CHALLENGER_COLOUR, INK, MUTED, masteryColour } from '../kit/colours.ts';
@@ -12,16 +13,18 @@ const PRESSED = 10;
 /** Below this, a high count is only chance. */
 const LEAST_TIMES = 4;
 
-function tally(facts: readonly Fact[]): number[] {
+function tally(texts: readonly string[], factsIn: (text: string) => readonly Fact[]): number[] {
   const counts = FACTS.map(() => 0);
-  for (const fact of facts) counts[factIndex(fact)] = (counts[factIndex(fact)] ?? 0) + 1;
+  for (const text of texts) {
+    for (const fact of factsIn(text)) counts[factIndex(fact)] = (counts[factIndex(fact)] ?? 0) + 1;
+  }
   return counts;
 }
 
 /** The table of sums, which fills in as the solver learns it. */
 function ClockTable({ evaluated, recent, group }: PictureProps) {
-  const asked = tally(problemsIn(recent).flatMap(factsAsked));
-  const used = tally(group?.attempts.flatMap(({ text }) => factsUsed(text)) ?? []);
+  const asked = useMemo(() => tally(problemsIn(recent), factsAsked), [recent]);
+  const used = tally(group?.attempts.map(({ text }) => text) ?? [], factsUsed);
   const ranked = asked.toSorted((a, b) => b - a);
   const [most, unpressed] = [at(ranked, 0), at(ranked, PRESSED)];
   const cells = FACTS.map((fact, index) => ({
