@@ -7,7 +7,7 @@ import { at, range } from '../src/graph/arrays.ts';
 import { heapMegabytes, type ProcessMemory, peakMemory, processMemory } from './page-memory.ts';
 
 const TARGET_PERCENT = 90;
-const AFTERMATH_MS = 2000;
+const [POLL_MS, AFTERMATH_MS] = [50, 2000];
 /** Light steps come faster, which is the harder case for the page: more to draw and to store each second. */
 const LIGHT = '#v=1&problems=8&eval.every=20&eval.sampledEvery=0';
 
@@ -57,10 +57,20 @@ const STEP = `Number(document.querySelector('[data-testid=step] b')?.textContent
 const PERCENT = `parseFloat(document.querySelector('[aria-label="Held-out accuracy"] .headline')?.textContent)`;
 const HAS_STOPPED = `!document.querySelector('.play').textContent.includes('Pause')`;
 
-/** Seconds since the page was opened, by its own clock. */
+/**
+ * Seconds since the page was opened, by its own clock. Playwright's own waiting would evaluate the condition's text
+ * anew at each poll, and its garbage would count as the page's.
+ */
 async function secondsUntil(page: Page, condition: string): Promise<number> {
-  const moment = await page.waitForFunction(`(${condition}) && performance.now()`, null, { polling: 25 });
-  return Number(await moment.jsonValue()) / 1000;
+  const moment = await page.evaluate<number>(`new Promise((resolve, reject) => {
+    const poll = setInterval(() => {
+      if (document.querySelector('[role=alert]')?.textContent) reject(new Error('The page shows an error'));
+      else if (${condition}) resolve(performance.now());
+      else return;
+      clearInterval(poll);
+    }, ${POLL_MS});
+  })`);
+  return moment / 1000;
 }
 
 async function memory(page: Page, browser: Browser, after: number): Promise<MemorySample> {
