@@ -18,7 +18,7 @@ test('it trains in Firefox, to the same bits as the CLI', SLOW, async ({ site })
     const button = (name: string) => page.locator(`::-p-xpath(//button[normalize-space()="${name}"])`);
     await button('Play').click();
     await button('Replay').wait();
-    await page.waitForSelector('.recharts-line-curve');
+    await page.waitForSelector('.series polyline');
     await page.waitForSelector('::-p-xpath(//*[@data-testid="saved"][text()="saved"])');
 
     const file = await page.evaluateHandle(() => ({

@@ -91,7 +91,7 @@ test(
 
     await page.reload();
     await app.restsAt(1);
-    expect(runtimes()).toEqual([expect.not.stringContaining('asyncify')]);
+    expect(runtimes()).toEqual([]);
     await expect(badge(app)).toContainText('wasm');
     await badge(app).click();
     await expect(page.getByRole('dialog')).toContainText(

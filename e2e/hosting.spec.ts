@@ -7,7 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { bitsOf, SPARRING, TWENTY, twentySteps } from './support/cli.ts';
 import { SMALL } from './support/playground.ts';
 import { DIST, ROOT, serveSite } from './support/site.ts';
-import { built, expect, patchWorkers, SLOW, test } from './support/test.ts';
+import { built, expect, SLOW, test } from './support/test.ts';
 
 const compressed = (files: readonly string[]): number =>
   [...new Set(files)].reduce(
@@ -18,7 +18,7 @@ const compressed = (files: readonly string[]): number =>
 test.describe('under a sub-path, with a service worker', SLOW, () => {
   test.use({ hosting: { path: '/lab/' }, serviceWorkers: 'allow' });
 
-  test('one visit downloads one runtime within budget, and then it trains offline', async ({
+  test('one visit downloads no runtime, stays within budget, and then it trains offline', async ({
     app,
     page,
     site,
@@ -31,19 +31,16 @@ test.describe('under a sub-path, with a service worker', SLOW, () => {
       /^ort.*(webgpu\.bundle|asyncify)/.test(file) ? `assets/${file}` : [],
     );
     expect(gpuFiles).toHaveLength(2);
-    expect(site.requests.filter((file) => gpuFiles.includes(file))).toEqual([]);
+    expect(site.requests.filter((file) => file.startsWith('assets/ort'))).toEqual([]);
     // The build that makes Safari spin and swell is not even shipped.
     expect(readdirSync(join(DIST, 'assets')).join()).not.toContain('jsep');
     const withoutGpu = compressed(site.requests);
-    const withGpu = compressed([
-      ...site.requests.filter((file) => !file.startsWith('assets/ort')),
-      ...gpuFiles,
-    ]);
+    const withGpu = compressed([...site.requests, ...gpuFiles]);
     info.annotations.push({
       type: 'compressed bytes',
       description: `${withoutGpu} without a GPU, ${withGpu} with one`,
     });
-    expect(withoutGpu).toBeLessThan(6e6);
+    expect(withoutGpu).toBeLessThan(2.5e6);
     expect(withGpu).toBeLessThan(10e6);
 
     await site.close();
@@ -99,26 +96,15 @@ test.describe('without isolation headers or a service worker', SLOW, () => {
   });
 });
 
-test(
-  'with many cores the runtime starts its threads, and the bits are the same',
-  SLOW,
-  async ({ app, page, site }) => {
-    patchWorkers(site, () => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 }));
-    await app.open(TWENTY);
-    await app.finish();
-    expect(page.workers().length).toBeGreaterThan(1);
-    expect(bitsOf(await app.savedRun())).toEqual(bitsOf(await twentySteps()));
-  },
-);
-
 test('loading shows its progress, and Play may be pressed meanwhile', SLOW, async ({ app, page, site }) => {
   let sendTheRest = (): void => undefined;
   site.tamper = (file, response) => {
-    if (!file.endsWith('.wasm')) return false;
+    if (!file.endsWith('model.onnx')) return false;
     const content = built(file);
+    response.setHeader('Content-Length', content.length);
     // A trickle, since the page hears of progress only when bytes arrive.
     let sent = 0;
-    const trickle = setInterval(() => response.write(content.subarray(sent, (sent += 20_000))), 100);
+    const trickle = setInterval(() => response.write(content.subarray(sent, (sent += 2000))), 100);
     sendTheRest = () => {
       clearInterval(trickle);
       response.end(content.subarray(sent));
@@ -126,7 +112,7 @@ test('loading shows its progress, and Play may be pressed meanwhile', SLOW, asyn
     return true;
   };
   await page.goto(`${site.url + SMALL}&steps=2`);
-  await expect(page.getByText(/Downloading the runtime… [\d.]+ of [\d.]+ MB/)).toBeVisible();
+  await expect(page.getByText(/Downloading the base model… [\d.]+ of [\d.]+ MB/)).toBeVisible();
   await app.press('Play');
   sendTheRest();
   await app.finished();
@@ -145,30 +131,24 @@ const FAULTS: Record<string, (content: Buffer, response: ServerResponse) => void
 };
 
 test(
-  'a bad model or runtime is named and never cached, and one bad try is retried',
+  'a bad model is named and never cached, and one bad try is retried',
   SLOW,
   async ({ app, page, site }) => {
-    const spoil = (ending: string, cause: string, times = Number.POSITIVE_INFINITY): void => {
+    const spoil = (cause: string, times = Number.POSITIVE_INFINITY): void => {
       let left = times;
       site.tamper = (file, response) => {
-        if (!file.endsWith(ending) || left-- <= 0) return false;
+        if (!file.endsWith('model.onnx') || left-- <= 0) return false;
         // The worst case: the browser's own cache keeps the bad answer.
         FAULTS[cause]?.(built(file), response.setHeader('Cache-Control', 'max-age=3600'));
         return true;
       };
     };
-    spoil('.wasm', '404');
-    await page.goto(site.url + SMALL);
-    await expect(app.alert).toContainText(/Cannot load assets\/ort-wasm.*\.wasm: the server answered 404/);
-    spoil('.wasm', 'a web page');
-    await app.press('Try again');
-    await expect(app.alert).toContainText(/\.wasm: the server sent a web page/);
-
+    await app.open();
     const forgetModels = () => page.evaluate(() => caches.delete('sparring-models'));
     await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
     for (const cause of Object.keys(FAULTS)) {
       await forgetModels();
-      spoil('model.onnx', cause);
+      spoil(cause);
       await page.reload();
       await expect(app.alert).toContainText(new RegExp(`model\\.onnx.* ${cause}`));
       expect(
@@ -177,7 +157,7 @@ test(
         ),
       ).not.toContain('onnx');
     }
-    spoil('model.onnx', 'is damaged', 1);
+    spoil('is damaged', 1);
     await page.reload();
     await app.takeSteps(1);
   },

@@ -1,6 +1,8 @@
 /** Hub models and folders in the page, against a mock hub. */
 import { mkdirSync, writeFileSync } from 'node:fs';
+import type { ServerResponse } from 'node:http';
 import { AxeBuilder } from '@axe-core/playwright';
+import { at } from '../src/graph/arrays.ts';
 import { folderName } from '../src/model/hub/names.ts';
 import type { LoadedModel } from '../src/model/model-files.ts';
 import { type Experiment, makeExperiment } from '../src/run/experiment.ts';
@@ -11,8 +13,9 @@ import { testRuntime } from '../src/testing/graphs.ts';
 import { COMMIT, type MockHub, PINNED, REPOSITORY, serveHub } from '../src/testing/mock-hub.ts';
 import { worstError } from '../src/testing/numbers.ts';
 import { modelFrom, textModelFiles } from '../src/testing/text-models.ts';
+import { bitsOf } from './support/cli.ts';
 import type { Playground } from './support/playground.ts';
-import { test as base, expect, SLOW } from './support/test.ts';
+import { test as base, built, expect, patchWorkers, SLOW } from './support/test.ts';
 
 const FILES = textModelFiles('qwen2');
 const SETTINGS = { task: 'arithmetic', source: 'uniform', problems: 2, groupSize: 2, 'eval.every': 0 };
@@ -84,6 +87,45 @@ test(
     await page.reload();
     await app.restsAt(1);
     expect(hub.requests).toEqual([]);
+  },
+);
+
+test(
+  'a hub model fetches onnxruntime, which is named if it is bad, and starts its threads',
+  SLOW,
+  async ({ app, hub, page, site }) => {
+    patchWorkers(site, () => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 }));
+    const patch = site.tamper;
+    const spoilRuntime = (answer: (response: ServerResponse, content: Buffer) => unknown): void => {
+      site.tamper = (file, response) =>
+        file.endsWith('.wasm') ? !!answer(response, built(file)) : !!patch?.(file, response);
+    };
+    spoilRuntime((response) => response.writeHead(404).end());
+    await page.goto(site.url + LINK);
+    await app.press('Check its size');
+    await page.getByRole('button', { name: /^Download/ }).click();
+    await expect(app.alert).toContainText(/Cannot load assets\/ort-wasm.*\.wasm: the server answered 404/);
+    spoilRuntime((response, content) => response.end(content.with(1000, ~at(content, 1000))));
+    await app.press('Try again');
+    await expect(app.alert).toContainText(/\.wasm: it arrived damaged/);
+
+    let sendTheRest = (): unknown => undefined;
+    spoilRuntime((response, content) => {
+      sendTheRest = () => response.end(content.subarray(1e6));
+      return response.write(content.subarray(0, 1e6)) || true;
+    });
+    await app.press('Try again');
+    await expect(page.getByText(/Downloading the runtime… [\d.]+ of [\d.]+ MB/)).toBeVisible();
+    sendTheRest();
+    await app.ready();
+    await app.takeSteps(1);
+    await expect(page.getByRole('button', { name: 'wasm · 2 threads' })).toBeVisible();
+    expect(hub.offsets).toEqual([0]);
+    const expected = await oneStepInNode(
+      await modelFrom(FILES),
+      makeExperiment({ ...SETTINGS, model: PINNED }),
+    );
+    expect(bitsOf(await app.savedRun())).toEqual(bitsOf(expected));
   },
 );
 

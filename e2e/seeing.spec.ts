@@ -1,3 +1,4 @@
+import type { Locator } from '@playwright/test';
 import { at } from '../src/graph/arrays.ts';
 import { rewardOf, shown } from '../src/learn/rewards.ts';
 import type { Metrics } from '../src/recipes/trace.ts';
@@ -62,7 +63,8 @@ test(
     await app.finish();
     const { history } = await app.savedRun();
 
-    await expect(app.figure('Held-out accuracy').locator('.recharts-errorBar')).toHaveCount(2);
+    const bars = await app.figure('Held-out accuracy').locator('.error-bars').getAttribute('d');
+    expect(bars?.match(/V/g)).toHaveLength(2);
     expect((await app.table('Held-out accuracy')).at(-1)?.[1]).toMatch(/^[\d.]+% \([\d.]+% to [\d.]+%\)$/);
     expect((await app.table('Rewards'))[0]).toEqual([
       'Step',
@@ -81,7 +83,7 @@ test(
     const panel = page.getByRole('tabpanel');
     await expect(panel).toContainText('no chart of the loss');
     const metrics = [...new Set(history.flatMap((record) => Object.keys(record.metrics)))];
-    await expect(panel.locator('.recharts-line')).toHaveCount(metrics.length);
+    await expect(panel.locator('.series')).toHaveCount(metrics.length);
     const text = await panel.innerText();
     for (const metric of metrics) {
       expect(text).toContain(metric);
@@ -89,6 +91,38 @@ test(
     }
   },
 );
+
+test('a chart puts its line on its axes, and can be read by pointer or keys while it grows', async ({
+  app,
+  page,
+}) => {
+  await app.open(`${SMALL}&steps=100000&eval.every=1000`);
+  const accuracy = app.figure('Held-out accuracy');
+  const centreOf = async (mark: Locator) => {
+    await mark.waitFor({ state: 'attached' });
+    const { y, height } = await mark.evaluate((element: SVGGraphicsElement) =>
+      element.getBoundingClientRect(),
+    );
+    return y + height / 2;
+  };
+  const rules = accuracy.locator('.recharts-cartesian-grid line');
+  const [bottom, top] = [await centreOf(rules.first()), await centreOf(rules.last())];
+  const drawn = (bottom - (await centreOf(accuracy.locator('.series circle')))) / (bottom - top);
+  expect(100 * drawn).toBeCloseTo(Number.parseFloat(await accuracy.locator('.headline').innerText()), 0);
+
+  await app.press('Play');
+  await app.passes(20);
+  const rewards = app.figure('Rewards');
+  const tip = rewards.locator('.chart-tip');
+  for (const x of [72, 71, 70]) await rewards.locator('.plot').hover({ position: { x, y: 60 } });
+  await expect(tip).toContainText(/Step \d+.*solver : [\d.]+/);
+  await page.mouse.move(0, 0);
+  await expect(tip).toBeHidden();
+  await rewards.getByRole('application').focus();
+  await page.keyboard.press('ArrowRight');
+  await expect(tip).toContainText(/Step \d+.*solver : [\d.]+/);
+  await app.press('Pause');
+});
 
 test('the model can be asked as a person would, and a bad question is explained', async ({ app, page }) => {
   await app.open();

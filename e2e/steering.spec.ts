@@ -123,7 +123,7 @@ test(
     ];
     await expect(legend).toHaveText(labels);
     await expect(app.button('Stop')).toBeHidden();
-    await expect(app.figure('Held-out accuracy').locator('.recharts-area-area')).toHaveCount(1);
+    await expect(app.figure('Held-out accuracy').locator('.band')).toHaveCount(1);
     expect((await app.table('Held-out accuracy')).at(-1)?.at(-1)).toMatch(/% \(.* to .*\)/);
     expect(await app.step()).toBe(0);
 

@@ -1,5 +1,6 @@
 /** What the page can ask of its worker, which holds one run at a time. */
 import { transfer } from 'comlink';
+import { suitsKernels } from '../src/engine/kernel/kernel-model.ts';
 import { Queue } from '../src/engine/queue.ts';
 import type { SettingValues } from '../src/recipes/settings.ts';
 import { type Pace, type Snapshot, snapshotOf, takeTurn } from '../src/run/driver.ts';
@@ -16,6 +17,7 @@ import type { Task } from '../src/tasks/task.ts';
 import { type BackendWish, type Choice, decideBackend, openRuntime } from './backend.ts';
 import type { Report } from './downloads.ts';
 import { loadModel } from './load-model.ts';
+import { loadRuntime } from './load-runtime.ts';
 
 export interface OpenRequest extends BackendWish {
   /** The address of the page, which the models are found from. */
@@ -68,6 +70,8 @@ export class RunHost {
         deciding,
         deciding.then(({ backend }) => openRuntime(backend, report)),
       ]);
+      // It would load itself for the first graph, but only now can the page show the download.
+      if (!suitsKernels(model)) await loadRuntime(choice.backend, report);
       report({ label: saved ? 'Restoring the run' : 'Measuring the base model' });
       const run = await (saved
         ? Run.resume(runtime, model, { ...saved, attachments })

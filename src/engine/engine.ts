@@ -1,7 +1,6 @@
 import type { AdamSettings } from '../graph/adamw.ts';
 import { at, need } from '../graph/arrays.ts';
 import { Random } from '../graph/random.ts';
-import { isPlainLlama } from '../model/config.ts';
 import { contextLength } from '../model/decoder.ts';
 import type { Episode } from '../model/episode.ts';
 import { InputError } from '../model/errors.ts';
@@ -41,12 +40,11 @@ export class Engine implements verbs.Policy {
 
   constructor(runtime: Runtime, model: BaseModel, tuning: Tuning, options: EngineOptions = {}) {
     const { sharePrefixes = true, sampler = runtime.backend === 'webgpu' ? 'lockstep' : 'tree' } = options;
-    const isPlain = isPlainLlama(model.config) && !tuning.lora?.rankStabilised;
     const usesKernels =
       (options.kernel ?? true) &&
       sampler === 'tree' &&
       runtime.backend === 'wasm' &&
-      isPlain &&
+      !tuning.lora?.rankStabilised &&
       suitsKernels(model);
     this.bench = {
       runtime: usesKernels ? withInterpreter(runtime) : runtime,

@@ -1,6 +1,6 @@
 /** A small model inside the kernels' memory: its base, and the last few adapters, already merged. */
 import { at, mapValues, need, range } from '../../graph/arrays.ts';
-import { headSize, type ModelConfig, weightSpecs } from '../../model/config.ts';
+import { headSize, isPlainLlama, type ModelConfig, weightSpecs } from '../../model/config.ts';
 import { rotationTable } from '../../model/decoder.ts';
 import { isSmall, type Tuning } from '../../model/tuning.ts';
 import type { BaseModel } from '../../model/weights.ts';
@@ -22,7 +22,7 @@ const SLOTS = 3;
 export function suitsKernels(model: BaseModel): boolean {
   const { config } = model;
   const isAligned = headSize(config) % 8 === 0 && config.intermediate_size % 8 === 0;
-  return isAligned && config.vocab_size <= MOST_TOKENS && isSmall(model);
+  return isPlainLlama(config) && isAligned && config.vocab_size <= MOST_TOKENS && isSmall(model);
 }
 
 interface Slot {
