@@ -112,21 +112,24 @@ describe.each(rigs)('with $options', ({ shared, apart }) => {
     expect(worstError(vector, sum, 0)).toBeLessThan(1e-5);
   });
 
-  it('gives the same gradient straight after sampling as without', async () => {
-    const engine = await shared.reset();
-    const requests = range(6).map((index) => ({ prompt: [1, 2], key: keyOf(index), maxTokens: 5 }));
-    const completions = await engine.sample(ADAPTER, requests, { stop: [0], temperature: 1 });
-    const rollouts = completions.map(({ tokens, logp }, index) => ({
-      episode: exchange([1, 2], tokens),
-      logp,
-      advantage: index - 2,
-    }));
-    const batch = policyExamples(rollouts, { over: 'tokens' });
-    const loss = lossWith(BETA, 'exact');
-    const warm = await engine.gradient(ADAPTER, batch, loss);
-    const cold = await (await shared.reset(shared.parameters.slice())).gradient(ADAPTER, batch, loss);
-    expect(warm).toEqual(cold);
-  });
+  it.each([6, 600])(
+    'gives the same gradient straight after sampling %i replies as without',
+    async (count) => {
+      const engine = await shared.reset();
+      const requests = range(count).map((index) => ({ prompt: [1, 2], key: keyOf(index), maxTokens: 5 }));
+      const completions = await engine.sample(ADAPTER, requests, { stop: [0], temperature: 1 });
+      const rollouts = completions.map(({ tokens, logp }, index) => ({
+        episode: exchange([1, 2], tokens),
+        logp,
+        advantage: index - 2,
+      }));
+      const batch = policyExamples(rollouts, { over: 'tokens' });
+      const loss = lossWith(BETA, 'exact');
+      const warm = await engine.gradient(ADAPTER, batch, loss);
+      const cold = await (await shared.reset(shared.parameters.slice())).gradient(ADAPTER, batch, loss);
+      expect(warm).toEqual(cold);
+    },
+  );
 
   it('sums over each episode apart, although they share tokens', async () => {
     const squared: Loss = {

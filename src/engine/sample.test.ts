@@ -43,6 +43,14 @@ describe.each([{}, GROUPED])('on the model %j', (changes) => {
     expect([at(work, 0) < at(work, 1), at(work, 2) < at(work, 3)]).toEqual([true, true]);
   });
 
+  it('draws the same tokens in a batch that the kernels write in several lots', async () => {
+    const many = range(600).map((index) => ({ ...at(REQUESTS, index % REQUESTS.length), key: keyOf(index) }));
+    const drawn: number[][][] = [];
+    for (const [, rig] of samplers.slice(0, 3))
+      drawn.push(tokensOf(await (await rig.reset()).sample(ADAPTER, many, WARM)));
+    expect(drawn.slice(0, 2)).toEqual([at(drawn, 2), at(drawn, 2)]);
+  });
+
   describe.each(samplers.filter(([name]) => !name.includes('without')))('%s', (_, rig) => {
     it('matches a full forward pass, its own and in float64', async () => {
       const engine = await rig.reset();

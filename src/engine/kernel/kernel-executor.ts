@@ -34,6 +34,8 @@ const KEPT_BYTES = 512 * 2 ** 20;
 /** Bounds one part of a batch to score or train on. Parts decide the order of a gradient's sums, and so its bits. */
 const PART_BYTES = 8 * 2 ** 20;
 const LEAST_NODES = 256;
+/** Few enough that the keys and values which they attend to stay in the CPU's cache. */
+const REPLIES_AT_ONCE = 256;
 const D_LOGITS = 'gradient of the logits';
 
 /** What a pass computes for each node: with all that a backward pass reads, or without. */
@@ -178,6 +180,7 @@ export class KernelExecutor implements Executor {
     const draws = heap.allocate(DRAW_SIZE * requests.length);
     let pass: ForwardPass | undefined;
     return {
+      atOnce: REPLIES_AT_ONCE,
       extend: (nodes, uniforms) => {
         if (!pass) {
           // The tree now holds the prompts, and each reply can add all but its last token.
