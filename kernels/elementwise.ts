@@ -1,6 +1,6 @@
 // The arithmetic of losses and the optimiser. Unlike the decoder's kernels these take any width, so they may
 // read and write up to three numbers past a tensor's end. A truth value is a lane of all ones or all zeros.
-import { Elementwise } from './elementwise-codes';
+import { Elementwise } from '../src/engine/kernel/elementwise-codes';
 import { addProduct, F, V } from './vector';
 
 // The bounds of x, 1 / ln 2, 1.5 · 2²³, −ln 2 in two parts, and Norbert Juffa's minimax coefficients.

@@ -45,6 +45,8 @@ export async function decideBackend(
   const known = remembered[checkKey];
   if (known) return { ...known, checkKey };
   const ort = await loadRuntime('webgpu', report);
+  // The first graph on either backend fixes the threads for good.
+  ort.env.wasm.numThreads = threadsAllowed();
   report({ label: 'Checking WebGPU against wasm' });
   const runtimes = {
     wasm: await openRuntime('wasm', report),

@@ -1,6 +1,6 @@
 /**
- * Runs the small graphs that surround a decoder (losses, scores and AdamW) on our own kernels, with the bits that
- * onnxruntime would give. A run on the kernels then never loads that, which is most of a first visit's download.
+ * Runs the small graphs that surround a decoder (losses, scores and AdamW) on our own kernels, each operator
+ * to onnxruntime's bits. A run on the kernels then never loads that, which would treble a first visit's download.
  */
 import { mapValues, need } from '../../graph/arrays.ts';
 import { dependencies, type Outputs, type Value } from '../../graph/graph.ts';

@@ -1,7 +1,8 @@
 /** The ONNX operators that losses, scores and AdamW are made of, as work on tiles. */
-import { Elementwise } from '../../../kernels/elementwise-codes.ts';
+
 import { at } from '../../graph/arrays.ts';
 import type { Operation, Value } from '../../graph/graph.ts';
+import { Elementwise } from '../kernel/elementwise-codes.ts';
 import type { Machine } from '../kernel/kernels.ts';
 import { asMatrix, type Tile } from './tile.ts';
 

@@ -1,6 +1,7 @@
 /** The compiled functions of `kernels/`, and the memory that they work in. Their source documents them. */
-import type { Elementwise } from '../../../kernels/elementwise-codes.ts';
+
 import compiled from './compiled.json' with { type: 'json' };
+import type { Elementwise } from './elementwise-codes.ts';
 
 /** A place in the kernels' memory, in bytes. */
 export type Address = number;

@@ -1,4 +1,4 @@
-/** What `elementwise` can do. The engine imports this file too. Those that ONNX has go by its names. */
+/** What the kernel `elementwise` can do; it imports this file too. Those that ONNX has go by its names. */
 export enum Elementwise {
   Copy,
   Add,
