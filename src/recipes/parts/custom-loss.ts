@@ -1,5 +1,4 @@
 /** For recipes that bring a loss of their own, or inputs to it. */
-import { range } from '../../graph/arrays.ts';
 import { type PolicyLossSettings, policyExamples } from '../../learn/policy-loss.ts';
 import type { Example, Loss } from '../../model/loss.ts';
 import type { OpenTask } from '../../tasks/task.ts';
@@ -7,7 +6,7 @@ import { type Context, SOLVER } from '../recipe.ts';
 import type { ValuesOf } from '../settings.ts';
 import type { Group, Metrics, Writing } from '../trace.ts';
 import { practiceSettings, verifiedDefaults } from './practice.ts';
-import { solverRate } from './solver.ts';
+import { inUpdates, type PartOf, solverRate } from './solver.ts';
 import { adam, CLIP, updateMetrics } from './training.ts';
 
 function withoutObjective<T extends Record<'advantage' | 'loss', unknown>>({
@@ -45,36 +44,29 @@ type UpdateSettings = Omit<CustomLossSettings, 'problems' | 'solver.klKind'> & {
   readonly 'solver.klKind': PolicyLossSettings['klKind'];
 };
 
-/**
- * As `trainSolver`, for a recipe that makes its own examples. `examplesFor` is given a function that picks this
- * update's part of any list.
- */
-export async function trainOnExamples(
+/** As `trainSolver`, for a recipe that makes its own examples. */
+export function trainOnExamples(
   context: Context<UpdateSettings>,
   lossOf: (settings: PolicyLossSettings) => Loss,
-  examplesFor: (partOf: <T>(items: readonly T[]) => T[], update: number) => readonly Example[],
+  examplesFor: (partOf: PartOf, update: number) => readonly Example[],
 ): Promise<Metrics> {
   const { settings, policy } = context;
-  if (settings['solver.frozen']) return {};
   const loss = lossOf({
     clipLow: CLIP,
     clipHigh: settings['solver.clipHigh'],
     kl: settings['solver.kl'],
     klKind: settings['solver.klKind'],
   });
-  let metrics: Metrics = {};
-  const updates = settings['solver.updates'];
-  for (const update of range(updates)) {
-    const examples = examplesFor((items) => items.filter((_, index) => index % updates === update), update);
-    if (examples.length === 0) continue;
+  return inUpdates(settings, async (partOf, update) => {
+    const examples = examplesFor(partOf, update);
+    if (examples.length === 0) return {};
     const result = await policy.update(SOLVER, examples, loss, adam(solverRate(context)));
     const { divergence } = result.terms;
-    metrics = {
+    return {
       ...updateMetrics(SOLVER, result),
       ...(divergence !== undefined && { 'solver/teacher_gap': divergence }),
     };
-  }
-  return metrics;
+  });
 }
 
 /** The same, where `examplesFor` needs only the groups of one update, less those that are skipped. */

@@ -107,14 +107,31 @@ export function solverRate({
   );
 }
 
-/** `lessons` picks what to learn from in each group. Metrics are those of the step's last update. */
-export async function trainSolver(
+/** Picks one update's part of any list. */
+export type PartOf = <T>(items: readonly T[]) => T[];
+
+/** Calls `train` for each of the step's updates, unless the solver is frozen. A later update's metrics win. */
+export async function inUpdates(
+  settings: Pick<SolverSettings, 'solver.frozen' | 'solver.updates'>,
+  train: (partOf: PartOf, update: number) => Promise<Metrics>,
+): Promise<Metrics> {
+  if (settings['solver.frozen']) return {};
+  let metrics: Metrics = {};
+  const updates = settings['solver.updates'];
+  for (const update of range(updates)) {
+    const partOf: PartOf = (items) => items.filter((_, index) => index % updates === update);
+    metrics = { ...metrics, ...(await train(partOf, update)) };
+  }
+  return metrics;
+}
+
+/** `lessons` picks what to learn from in each group. */
+export function trainSolver(
   context: Context<SolverSettings>,
   groups: readonly Group[],
   { adapter = SOLVER, lessons = (group: Group): readonly Writing[] => group.attempts } = {},
 ): Promise<Metrics> {
   const { settings, policy, task } = context;
-  if (settings['solver.frozen']) return {};
   const reinforcement = {
     rate: solverRate(context),
     kl: settings['solver.kl'],
@@ -122,11 +139,7 @@ export async function trainSolver(
     clipHigh: settings['solver.clipHigh'],
     ...chosenLoss(settings, task),
   };
-  let metrics: Metrics = {};
-  const updates = settings['solver.updates'];
-  for (const update of range(updates)) {
-    const batch = groups.filter((_, index) => index % updates === update).flatMap(lessons);
-    metrics = { ...metrics, ...(await reinforce(policy, adapter, batch, reinforcement)) };
-  }
-  return metrics;
+  return inUpdates(settings, (partOf) =>
+    reinforce(policy, adapter, partOf(groups).flatMap(lessons), reinforcement),
+  );
 }
