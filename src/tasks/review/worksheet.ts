@@ -5,6 +5,7 @@
 import { range } from '../../graph/arrays.ts';
 import { InputError, quoted } from '../../model/errors.ts';
 import { clock, FACTS, factIndex } from '../clock.ts';
+import { percent } from '../percent.ts';
 import { trainingProblem } from '../split.ts';
 import type { SymbolTask } from '../task.ts';
 import { FEWEST, MOST, replyOf, review, sheet, tutor } from './formats.ts';
@@ -15,8 +16,6 @@ const LEVELS = range(MOST - FEWEST + 1).map((index) => FEWEST + index);
 
 const totalsOf = (steps: readonly Step[]): string => steps.map(({ total }) => total).join('');
 const prompt = (problem: string): string => sheet(work(problem, trueSum), 0);
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
-
 function readProblem(typed: string): string {
   const { length } = typed.normalize('NFKC').split('+');
   if (length < FEWEST || length > MOST)

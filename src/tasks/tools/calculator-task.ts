@@ -6,6 +6,7 @@ import { range } from '../../graph/arrays.ts';
 import type { Random } from '../../graph/random.ts';
 import { symbolTokenizer } from '../../model/tokenizer.ts';
 import type { Environment } from '../environment.ts';
+import { percent } from '../percent.ts';
 import type { BasePlan, SymbolTask } from '../task.ts';
 import {
   calculatorEnvironment,
@@ -66,8 +67,6 @@ function demonstrate(problem: string, random: Random): string {
   }
   return `${reply}.`;
 }
-
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 const base: BasePlan = {
   name: 'calculator-1',
