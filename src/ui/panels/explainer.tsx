@@ -12,13 +12,13 @@ function FromAttempts() {
       </p>
       <p>
         So a problem teaches only if its attempts differ. One that is always solved, or never, gives no
-        signal. That is the <b className="challenger">challenger</b>'s job: it is paid for finding problems at
-        the edge of what the solver can do, and as the solver improves, the edge moves.
+        signal. Some methods therefore add a <b className="challenger">challenger</b>, which is paid for
+        finding problems at the edge of what the solver can do. As the solver improves, the edge moves.
       </p>
       <p>
-        Both players are small adapters (LoRA) on one frozen base model. Rewards can rise while the model gets
+        Each player is a small adapter (LoRA) on one frozen base model. Rewards can rise while the model gets
         no better, so the number to trust is held-out accuracy: it is measured against the truth, on problems
-        that neither player ever trains on.
+        that no player ever trains on.
       </p>
     </article>
   );
