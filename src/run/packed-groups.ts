@@ -1,9 +1,10 @@
 /** The groups of a step as two buffers, which change hands between threads without a copy. */
+import { deflateSync, inflateSync } from 'fflate';
 import { at } from '../graph/arrays.ts';
 import type { Attempt, Group, Writing } from '../recipes/trace.ts';
 
 export interface PackedGroups {
-  /** In UTF-8. */
+  /** In UTF-8, deflated to a tenth, since a step's buffers wait on the page long after they were last needed. */
   readonly json: Uint8Array<ArrayBuffer>;
   /** Those that would take five times the room as text, in the order in which `json` counts them. */
   readonly floats: Float32Array<ArrayBuffer>;
@@ -65,7 +66,8 @@ export function packGroups(groups: readonly Group[]): PackedGroups {
     floats.set(series, next);
     next += series.length;
   }
-  return { json: new TextEncoder().encode(JSON.stringify(packed)), floats };
+  const text = new TextEncoder().encode(JSON.stringify(packed));
+  return { json: deflateSync(text, { level: 1, mem: 4 }), floats };
 }
 
 export function unpackGroups({ json, floats }: PackedGroups): Group[] {
@@ -77,7 +79,8 @@ export function unpackGroups({ json, floats }: PackedGroups): Group[] {
     logp: takeBack(writing.logp),
     entropy: takeBack(writing.entropy),
   });
-  return (JSON.parse(new TextDecoder().decode(json)) as PackedGroup[]).map((group) => {
+  const packed = JSON.parse(new TextDecoder().decode(inflateSync(json))) as PackedGroup[];
+  return packed.map((group) => {
     const proposal = group.proposal && unpack(group.proposal);
     const attempts: Attempt[] = [];
     for (const each of group.attempts)

@@ -1,3 +1,4 @@
+import { inflateRawSync } from 'node:zlib';
 import { expect, it, vi } from 'vitest';
 import type { Attempt } from '../recipes/trace.ts';
 import type { Scene } from './driver.ts';
@@ -35,7 +36,7 @@ it('reaches the page whole, and decodes its groups once, when they are first rea
 it('spends two bytes on an attempt that repeats another', () => {
   const packed = (count: number) =>
     packGroups([{ problem: '1', attempts: Array.from({ length: count }, () => attempt('2')) }]);
-  expect(packed(8).json.length - packed(1).json.length).toBe(2 * 7);
+  expect(inflateRawSync(packed(8).json).length - inflateRawSync(packed(1).json).length).toBe(2 * 7);
   expect([...packed(8).floats]).toEqual(attempt('2').logp);
 });
 

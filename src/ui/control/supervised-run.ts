@@ -12,7 +12,7 @@ import type { Judged } from '../../run/evaluation.ts';
 import { type Experiment, hasMoreSteps } from '../../run/experiment.ts';
 import { codeOf } from '../../run/own/settings.ts';
 import { unpackGroups } from '../../run/packed-groups.ts';
-import { unpackScene } from '../../run/packed-scene.ts';
+import { type PackedSnapshot, unpackScene } from '../../run/packed-scene.ts';
 import type { SavedRun, StepRecord } from '../../run/record.ts';
 import { findAttachments } from '../../storage/attachments.ts';
 import { backendVerdicts } from '../../storage/preferences.ts';
@@ -50,7 +50,7 @@ export class SupervisedRun {
 
   private readonly queue = new Queue();
   private readonly patience = new Patience();
-  private snapshot: Snapshot | undefined;
+  private snapshot: Snapshot | PackedSnapshot | undefined;
   private snapshotAt = 0;
   private forced: Verdict | undefined;
   private state: 'unopened' | 'open' | 'closed' = 'unopened';
@@ -88,7 +88,10 @@ export class SupervisedRun {
   /** As of the last snapshot. */
   get saved(): SavedRun | undefined {
     const { snapshot, experiment, history } = this;
-    return snapshot && { ...snapshot, experiment, history: history.slice(0, snapshot.checkpoint.step + 1) };
+    if (!snapshot) return undefined;
+    // Anew each time, so that they die young and do not wait for a full collection.
+    const groups = 'json' in snapshot.groups ? unpackGroups(snapshot.groups) : snapshot.groups;
+    return { ...snapshot, groups, experiment, history: history.slice(0, snapshot.checkpoint.step + 1) };
   }
 
   open(): Promise<void> {
@@ -126,10 +129,8 @@ export class SupervisedRun {
 
   takeSnapshot(): Promise<void> {
     return this.supervise(async () => {
-      if (this.snapshot?.checkpoint.step !== this.step) {
-        const packed = await this.call((host) => host.snapshot());
-        this.snapshot = { ...packed, groups: unpackGroups(packed.groups) };
-      }
+      if (this.snapshot?.checkpoint.step !== this.step)
+        this.snapshot = await this.call((host) => host.snapshot());
       this.snapshotAt = performance.now();
     });
   }
@@ -226,9 +227,10 @@ export class SupervisedRun {
   }
 
   private rewind(): void {
-    if (!this.snapshot) return;
-    const { groups, checkpoint } = this.snapshot;
-    this.history = this.history.slice(0, checkpoint.step + 1);
+    const { saved } = this;
+    if (!saved) return;
+    const { groups, checkpoint, history } = saved;
+    this.history = history;
     this.scenes = this.scenes.filter(({ step }) => step < checkpoint.step);
     if (checkpoint.step > 0)
       this.scenes = [...this.scenes, { step: checkpoint.step, phase: 'update', groups }];
