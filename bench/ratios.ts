@@ -1,4 +1,7 @@
-/** Us against each peer on the same work. Contenders take turns, so a busy machine slows them all alike. */
+/**
+ * Us against each peer on the same work. A machine's speed can drift by a third in minutes, so each peer runs between
+ * two runs of ours, and is compared with their mean.
+ */
 import { table } from '../scripts/docs/markdown.ts';
 import { range } from '../src/graph/arrays.ts';
 import { mean, median } from '../src/learn/statistics.ts';
@@ -16,7 +19,15 @@ const TITLES = {
   graphs: 'Sparring, on onnxruntime graphs alone',
 };
 type Contender = keyof typeof TITLES;
+type Peer = Exclude<Contender, 'ours'>;
 const CONTENDERS = Object.keys(TITLES) as Contender[];
+const PEERS = CONTENDERS.filter((name) => name !== 'ours');
+
+interface Timed extends PeerResult {
+  readonly name: Contender;
+  /** Its time over ours. */
+  readonly ratio: number;
+}
 
 export async function compareWithPeers(workload: Workload, rounds: number, json: boolean): Promise<string> {
   const results = await withBenchmarkPage(async (page, browser) => {
@@ -28,39 +39,52 @@ export async function compareWithPeers(workload: Workload, rounds: number, json:
         version: `Chromium ${browser.version()}`,
       };
     };
-    const runs: Record<Contender, () => Promise<PeerResult | null> | PeerResult | null> = {
-      ours: () => ours({}),
+    const runs: Record<Peer, () => Promise<PeerResult | null> | PeerResult | null> = {
       trl: () => runTrl(workload),
       'jax-js': () => runJaxJs(browser, workload),
       naive: () => ours({ sharing: false }),
       graphs: () => ours({ kernel: false }),
     };
-    const all: (PeerResult & { name: Contender })[] = [];
+    const all: Timed[] = [];
+    const timeOurs = async (): Promise<number> => {
+      const result = await ours({});
+      all.push({ ...result, name: 'ours', ratio: 1 });
+      return result.seconds;
+    };
+    let before = await timeOurs();
     for (const round of range(rounds)) {
-      for (const name of CONTENDERS) {
+      for (const name of PEERS) {
+        const title = `Round ${round + 1}, ${name}`;
         const result = await runs[name]();
+        if (!result) {
+          progress(`${title}: not installed; see \`npm run bench:setup\``);
+          continue;
+        }
+        const after = await timeOurs();
         progress(
-          `Round ${round + 1}, ${name}: ${result ? `${result.seconds.toFixed(1)} s` : 'not installed; see `npm run bench:setup`'}`,
+          `${title}: ${result.seconds.toFixed(1)} s, between our ${before.toFixed(1)} and ${after.toFixed(1)} s`,
         );
-        if (result) all.push({ ...result, name });
+        all.push({ ...result, name, ratio: result.seconds / mean([before, after]) });
+        before = after;
       }
     }
     return all;
   });
 
-  const of = (name: Contender): PeerResult[] => results.filter((result) => result.name === name);
+  const of = (name: Contender): Timed[] => results.filter((result) => result.name === name);
   const times = (name: Contender): number[] => of(name).map((result) => result.seconds);
-  const ratio = (name: Contender): number | null =>
-    times(name).length > 0 ? median(times(name)) / median(times('ours')) : null;
+  const ratios = (name: Contender): number[] => of(name).map((result) => result.ratio);
+  const ratio = (name: Contender): number | null => (of(name).length > 0 ? median(ratios(name)) : null);
   const rows = CONTENDERS.flatMap((name) => {
     const [first] = of(name);
     if (!first) return [];
     // Shows that each contender really learns, and about as fast for each step.
     const learning = `${mean(first.rewards.slice(0, 10)).toFixed(2)} → ${mean(first.rewards.slice(-10)).toFixed(2)}`;
-    return [[TITLES[name], first.version, spread(times(name)), `${ratio(name)?.toFixed(1)}×`, learning]];
+    const compared = name === 'ours' ? '' : spread(ratios(name));
+    return [[TITLES[name], first.version, spread(times(name)), compared, learning]];
   });
   const report = table(
-    ['', 'Version', 'Seconds: median (range)', 'Ratio', 'Reward, first and last 10 steps'],
+    ['', 'Version', 'Seconds: median (range)', 'Time over ours', 'Reward, first and last 10 steps'],
     rows,
   );
   if (!json) return report;
