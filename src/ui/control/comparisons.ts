@@ -23,7 +23,8 @@ async function complete(experiment: Experiment): Promise<void> {
     await run.turn('burst');
     if (!run.isSnapshotDue && !run.finished) continue;
     await run.takeSnapshot();
-    if (run.saved) await store(keeper, run.saved);
+    const { saved } = run;
+    if (saved) await store(keeper, saved);
     if (next() === experiment) pin({ id: keeper.id, experiment, history: run.history });
   }
 }
