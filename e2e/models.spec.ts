@@ -105,6 +105,9 @@ test(
     await app.press('Check its size');
     await page.getByRole('button', { name: /^Download/ }).click();
     await expect(app.alert).toContainText(/Cannot load assets\/ort-wasm.*\.wasm: the server answered 404/);
+    spoilRuntime((response) => response.setHeader('Content-Type', 'text/html').end(built('index.html')));
+    await app.press('Try again');
+    await expect(app.alert).toContainText(/\.wasm: the server sent a web page/);
     spoilRuntime((response, content) => response.end(content.with(1000, ~at(content, 1000))));
     await app.press('Try again');
     await expect(app.alert).toContainText(/\.wasm: it arrived damaged/);
