@@ -16,6 +16,7 @@ const LEVELS = range(MOST - FEWEST + 1).map((index) => FEWEST + index);
 
 const totalsOf = (steps: readonly Step[]): string => steps.map(({ total }) => total).join('');
 const prompt = (problem: string): string => sheet(work(problem, trueSum), 0);
+
 function readProblem(typed: string): string {
   const { length } = typed.normalize('NFKC').split('+');
   if (length < FEWEST || length > MOST)
