@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { bitsOf, SPARRING, TWENTY, twentySteps } from './support/cli.ts';
+import { FAULTS, type Responder } from './support/faults.ts';
 import { SMALL } from './support/playground.ts';
 import { DIST, ROOT, serveSite } from './support/site.ts';
 import { built, expect, SLOW, test } from './support/test.ts';
@@ -118,37 +118,25 @@ test('loading shows its progress, and Play may be pressed meanwhile', SLOW, asyn
   await app.finished();
 });
 
-const FAULTS: Record<string, (content: Buffer, response: ServerResponse) => void> = {
-  'a web page': (_content, response) =>
-    response.setHeader('Content-Type', 'text/html').end(built('index.html')),
-  'is damaged': (content, response) =>
-    response.end(content.map((byte, index) => (index === content.length >> 1 ? byte ^ 1 : byte))),
-  'the connection failed': (content, response) =>
-    response
-      .setHeader('Content-Length', content.length)
-      .write(content.subarray(0, content.length >> 1), () => response.destroy()),
-  '404': (_content, response) => response.writeHead(404).end(),
-};
-
 test(
   'a bad model is named and never cached, and one bad try is retried',
   SLOW,
   async ({ app, page, site }) => {
-    const spoil = (cause: string, times = Number.POSITIVE_INFINITY): void => {
+    const spoil = (fault: Responder, times = Number.POSITIVE_INFINITY): void => {
       let left = times;
       site.tamper = (file, response) => {
         if (!file.endsWith('model.onnx') || left-- <= 0) return false;
         // The worst case: the browser's own cache keeps the bad answer.
-        FAULTS[cause]?.(built(file), response.setHeader('Cache-Control', 'max-age=3600'));
+        fault(built(file), response.setHeader('Cache-Control', 'max-age=3600'));
         return true;
       };
     };
     await app.open();
     const forgetModels = () => page.evaluate(() => caches.delete('sparring-models'));
     await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
-    for (const cause of Object.keys(FAULTS)) {
+    for (const [cause, fault] of Object.entries(FAULTS)) {
       await forgetModels();
-      spoil(cause);
+      spoil(fault);
       await page.reload();
       await expect(app.alert).toContainText(new RegExp(`model\\.onnx.* ${cause}`));
       expect(
@@ -157,7 +145,7 @@ test(
         ),
       ).not.toContain('onnx');
     }
-    spoil('is damaged', 1);
+    spoil(FAULTS.damaged, 1);
     await page.reload();
     await app.takeSteps(1);
   },

@@ -1,8 +1,6 @@
 /** Hub models and folders in the page, against a mock hub. */
 import { mkdirSync, writeFileSync } from 'node:fs';
-import type { ServerResponse } from 'node:http';
 import { AxeBuilder } from '@axe-core/playwright';
-import { at } from '../src/graph/arrays.ts';
 import { folderName } from '../src/model/hub/names.ts';
 import type { LoadedModel } from '../src/model/model-files.ts';
 import { type Experiment, makeExperiment } from '../src/run/experiment.ts';
@@ -14,6 +12,7 @@ import { COMMIT, type MockHub, PINNED, REPOSITORY, serveHub } from '../src/testi
 import { worstError } from '../src/testing/numbers.ts';
 import { modelFrom, textModelFiles } from '../src/testing/text-models.ts';
 import { bitsOf } from './support/cli.ts';
+import { FAULTS, type Responder } from './support/faults.ts';
 import type { Playground } from './support/playground.ts';
 import { test as base, built, expect, patchWorkers, SLOW } from './support/test.ts';
 
@@ -96,24 +95,24 @@ test(
   async ({ app, hub, page, site }) => {
     patchWorkers(site, () => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 }));
     const patch = site.tamper;
-    const spoilRuntime = (answer: (response: ServerResponse, content: Buffer) => unknown): void => {
+    const spoilRuntime = (answer: Responder): void => {
       site.tamper = (file, response) =>
-        file.endsWith('.wasm') ? !!answer(response, built(file)) : !!patch?.(file, response);
+        file.endsWith('.wasm') ? !!answer(built(file), response) : !!patch?.(file, response);
     };
-    spoilRuntime((response) => response.writeHead(404).end());
+    spoilRuntime(FAULTS['404']);
     await page.goto(site.url + LINK);
     await app.press('Check its size');
     await page.getByRole('button', { name: /^Download/ }).click();
     await expect(app.alert).toContainText(/Cannot load assets\/ort-wasm.*\.wasm: the server answered 404/);
-    spoilRuntime((response) => response.setHeader('Content-Type', 'text/html').end(built('index.html')));
+    spoilRuntime(FAULTS['a web page']);
     await app.press('Try again');
     await expect(app.alert).toContainText(/\.wasm: the server sent a web page/);
-    spoilRuntime((response, content) => response.end(content.with(1000, ~at(content, 1000))));
+    spoilRuntime(FAULTS.damaged);
     await app.press('Try again');
     await expect(app.alert).toContainText(/\.wasm: it arrived damaged/);
 
     let sendTheRest = (): unknown => undefined;
-    spoilRuntime((response, content) => {
+    spoilRuntime((content, response) => {
       sendTheRest = () => response.end(content.subarray(1e6));
       return response.write(content.subarray(0, 1e6)) || true;
     });
