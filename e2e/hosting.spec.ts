@@ -145,7 +145,7 @@ test(
         ),
       ).not.toContain('onnx');
     }
-    spoil(FAULTS.damaged, 1);
+    spoil(FAULTS['is damaged'], 1);
     await page.reload();
     await app.takeSteps(1);
   },

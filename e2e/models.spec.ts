@@ -96,8 +96,11 @@ test(
     patchWorkers(site, () => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 }));
     const patch = site.tamper;
     const spoilRuntime = (answer: Responder): void => {
-      site.tamper = (file, response) =>
-        file.endsWith('.wasm') ? !!answer(built(file), response) : !!patch?.(file, response);
+      site.tamper = (file, response) => {
+        if (!file.endsWith('.wasm')) return !!patch?.(file, response);
+        answer(built(file), response);
+        return true;
+      };
     };
     spoilRuntime(FAULTS['404']);
     await page.goto(site.url + LINK);
@@ -107,14 +110,14 @@ test(
     spoilRuntime(FAULTS['a web page']);
     await app.press('Try again');
     await expect(app.alert).toContainText(/\.wasm: the server sent a web page/);
-    spoilRuntime(FAULTS.damaged);
+    spoilRuntime(FAULTS['is damaged']);
     await app.press('Try again');
     await expect(app.alert).toContainText(/\.wasm: it arrived damaged/);
 
     let sendTheRest = (): unknown => undefined;
     spoilRuntime((content, response) => {
       sendTheRest = () => response.end(content.subarray(1e6));
-      return response.write(content.subarray(0, 1e6)) || true;
+      response.write(content.subarray(0, 1e6));
     });
     await app.press('Try again');
     await expect(page.getByText(/Downloading the runtime… [\d.]+ of [\d.]+ MB/)).toBeVisible();
