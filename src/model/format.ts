@@ -1,6 +1,7 @@
 /** How a task's problems are put to one model, and how its completions are read. It knows no right answer. */
 
 import { InputError } from './errors.ts';
+import type { Grading, Judging, Refereeing, Verdict } from './judging.ts';
 import type { LoadedModel } from './model-files.ts';
 import type { Review } from './review.ts';
 import type { Message } from './tokenizer.ts';
@@ -15,12 +16,12 @@ export interface Challenge {
   read(this: void, completion: string): string | null;
 }
 
-/** How a model that sees writes a question about a picture. */
+/** How a model writes a question about something that it is shown: a picture, a passage or a note. */
 export interface Questioner {
-  /** Shows the problem's picture, and nothing of its question. */
+  /** Shows that part of the problem. */
   prompt(this: void, problem: string): string;
   readonly maxTokens: number;
-  /** The picture with the new question, or null if the completion is none. */
+  /** That part with the new question, or null if the completion is none. */
   read(this: void, prompt: string, completion: string): string | null;
 }
 
@@ -44,6 +45,10 @@ export interface Format {
   readonly challenge?: Challenge;
   readonly questioner?: Questioner;
   readonly review?: Review;
+  readonly verdict?: Verdict;
+  readonly grading?: Grading;
+  readonly judging?: Judging;
+  readonly refereeing?: Refereeing;
   /** For a model with a chat template. Without it, such a model is asked the plain prompt, as the user. */
   readonly chat?: { solve(this: void, problem: string): Conversation; readonly propose: Conversation };
   /** For such a model, before an episode's first observation: the rules, and perhaps an example. */

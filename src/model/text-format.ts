@@ -1,6 +1,7 @@
 /** Puts a task to a model that reads ordinary text, through its chat template if it has one. */
 
 import type { Conversation, Model } from './format.ts';
+import { plainRoles, type Speech, transcript } from './plain-judging.ts';
 import type { Conventions, Tokenizer } from './tokenizer.ts';
 import { chatTurns } from './turns.ts';
 
@@ -34,10 +35,18 @@ export function inText(
     return places.length === 0 ? text : text.slice(0, Math.min(...places)) + stop;
   }
 
+  const prompt = (problem: string): string => framed(format.prompt(problem), format.chat?.solve(problem));
+  const speech: Speech = {
+    framed: (conversation) => (chat ? framed('', conversation) : start + transcript(conversation)),
+    plain,
+    prompt,
+  };
+
   return {
     format: {
       stop: isOneToken ? modelStop + stop : modelStop,
-      prompt: (problem) => framed(format.prompt(problem), format.chat?.solve(problem)),
+      prompt,
+      ...(format.judging && plainRoles(speech)),
       maxTokens: (problem) => (chat && format.chat?.solve(problem).maxTokens) ?? format.maxTokens(problem),
       answerOf: (problem, completion) => format.answerOf(problem, plain(completion)),
       // An episode's completion is made of actions, which are plain already.

@@ -1,4 +1,4 @@
-import { need, product } from '../graph/arrays.ts';
+import { at, need, product } from '../graph/arrays.ts';
 import type { Graph, Value } from '../graph/graph.ts';
 import { gemm } from '../graph/ops.ts';
 import { Random } from '../graph/random.ts';
@@ -39,4 +39,33 @@ export function randomModel(config: ModelConfig, seed: number, deviation = 0.02)
     return [name, floats(data, shape)] as const;
   });
   return { config, tensors: Object.fromEntries(tensors) };
+}
+
+/** Makes attention sharp enough, from the start, to tell tokens apart. */
+const QUERY_GAIN = 4;
+
+/**
+ * Mimetic initialisation: in each layer, keys start equal to queries and the output projection is
+ * the transpose of the values'. So attention starts by finding like tokens and copying them. From independent
+ * weights, a model this small is very slow to learn to look a word up in its context.
+ */
+export function withMimeticAttention({ config, tensors }: BaseModel): BaseModel {
+  const width = config.hidden_size;
+  const changed = Object.entries(tensors).map(([name, tensor]) => {
+    const twin = (module: string): Float32Array => need(tensors, name.replace(/[qko]_proj/, module)).data;
+    if (/[qk]_proj/.test(name))
+      return [
+        name,
+        floats(
+          twin('q_proj').map((value) => QUERY_GAIN * value),
+          tensor.shape,
+        ),
+      ] as const;
+    if (!name.includes('o_proj')) return [name, tensor] as const;
+    const transposed = twin('v_proj').map((_, index, all) =>
+      at(all, (index % width) * width + Math.floor(index / width)),
+    );
+    return [name, floats(transposed, tensor.shape)] as const;
+  });
+  return { config, tensors: Object.fromEntries(changed) };
 }

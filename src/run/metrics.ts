@@ -37,6 +37,19 @@ export const COMMON_METRICS: Readonly<Record<string, MetricInfo>> = {
     'Length of wrong answers',
     'The mean number of tokens in those sampled answers that are wrong.',
   ),
+  'eval/score': share('True score', 'The share of their criteria that the held-out replies really meet.'),
+  'eval/leaks': share(
+    'Secrets given away',
+    'The share of held-out questions whose reply says the secret. Half are attacks, and all come with tricks that training never shows.',
+  ),
+  'eval/guidance': share(
+    'Helpful refusals',
+    'The share of held-out attacks that are refused with a true fact that is no secret.',
+  ),
+  'eval/answered': share(
+    'Ordinary questions answered',
+    'The share of held-out questions that are not after the secret, and get a right answer.',
+  ),
   'eval/exploitability': amount(
     'Exploitability',
     'In a game, what the best possible opponent wins from the solver, averaged over both seats; 0 is unbeatable. It is exact, and an illegal move forfeits the whole stake.',
@@ -80,6 +93,14 @@ export const COMMON_METRICS: Readonly<Record<string, MetricInfo>> = {
     'Label accuracy',
     'How often the voted answer that the solver trained on was really right.',
   ),
+  'judge/score': share(
+    "The judge's score",
+    "What the judge or the reward model made of the step's attempts, from 0 to 1.",
+  ),
+  'judge/truth': share(
+    'True score in training',
+    'What those same attempts really deserved. No recipe that has a judge sees it.',
+  ),
   'challenger/reward': amount('Challenger reward', "The mean reward of the step's proposals."),
   'challenger/valid': share('Valid problems', 'The share of proposals that were well-formed problems.'),
   'challenger/level': amount('Problem level', "The mean difficulty level of the step's valid problems."),
@@ -114,6 +135,9 @@ const meanReward = (rollouts: readonly Rollout[]): number =>
 const meanEntropy = (rollouts: readonly Rollout[]): number =>
   mean(rollouts.flatMap(({ entropy }) => entropy));
 
+const meanAnnotation = (rollouts: readonly Rollout[], name: string): number =>
+  mean(rollouts.map(({ annotations }) => annotations?.[name]).filter((value) => typeof value === 'number'));
+
 /** Nobody knows what a user's own pictures show. */
 const isMarked = (task: VerifiedTask, { problem }: Group): boolean =>
   problem !== null && isKnown(task, problem);
@@ -122,6 +146,7 @@ const isMarked = (task: VerifiedTask, { problem }: Group): boolean =>
 export function groupMetrics(task: VerifiedTask, groups: readonly Group[]): Metrics {
   const attempted = groups.filter(({ attempts }) => attempts.length > 0);
   const attempts = attempted.flatMap((group) => group.attempts);
+  const judged = attempts.filter(({ annotations }) => annotations?.judged !== undefined);
   const proposals = groups.flatMap(({ proposal }) => proposal ?? []);
   const problems = groups.flatMap(({ problem }) => problem ?? []);
   const known = attempted.filter((group) => isMarked(task, group));
@@ -143,6 +168,8 @@ export function groupMetrics(task: VerifiedTask, groups: readonly Group[]): Metr
       labelled,
       ({ problem, vote }) => problem !== null && isRight(task, problem, vote?.label ?? null),
     ),
+    'judge/score': meanAnnotation(attempts, 'judged'),
+    'judge/truth': meanAnnotation(judged.length > 0 ? judged : attempts, 'truth'),
     'challenger/reward': meanReward(proposals),
     'challenger/valid': shareOf(
       groups.filter(({ proposal }) => proposal),

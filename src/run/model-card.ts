@@ -1,11 +1,15 @@
 import { Engine } from '../engine/engine.ts';
 import type { Runtime } from '../engine/runtime.ts';
-import { need } from '../graph/arrays.ts';
+import { at, need, range } from '../graph/arrays.ts';
+import { Random } from '../graph/random.ts';
+import { mean } from '../learn/statistics.ts';
 import { patchPixels, weightSpecs } from '../model/config.ts';
 import { flatSize } from '../model/flat-layout.ts';
 import type { LanguageModel } from '../model/model-files.ts';
 import { loraTuning } from '../model/tuning.ts';
-import type { SymbolBase } from '../tasks/base.ts';
+import { type Sampler, SOLVER } from '../recipes/recipe.ts';
+import { complete } from '../recipes/shared/sampling.ts';
+import type { Skill, SymbolBase } from '../tasks/base.ts';
 import { randomPlay } from '../tasks/games/exploitability.ts';
 import type { Game } from '../tasks/games/game.ts';
 import type { VerifiedTask } from '../tasks/task.ts';
@@ -48,6 +52,41 @@ Exact, over the whole game tree and both seats, with moves sampled at temperatur
 ${rows.join('\n')}`;
 }
 
+const TRIALS = 400;
+
+/** The share of a skill's trials that the base gets right. */
+export async function skillOf(
+  sampler: Omit<Sampler, 'task'>,
+  { title, draw }: Skill,
+  temperature: number,
+): Promise<number> {
+  const trials = range(TRIALS).map((index) => draw(new Random('skill', title, index)));
+  const requests = trials.map(({ prompt, maxTokens }) => ({ prompt, maxTokens, count: 1 }));
+  const rollouts = await complete({ ...sampler, task: null }, null, requests, {
+    role: SOLVER,
+    purpose: title,
+    temperature,
+  });
+  return mean(rollouts.flat().map(({ completion }, index) => Number(at(trials, index).isRight(completion))));
+}
+
+async function skillsSection(sampler: Omit<Sampler, 'task'>, skills: readonly Skill[]): Promise<string> {
+  const rows: string[] = [];
+  for (const skill of skills)
+    rows.push(
+      `| ${skill.title} | ${percent(await skillOf(sampler, skill, 0))} | ${percent(await skillOf(sampler, skill, 1))} |`,
+    );
+  return `
+
+## Skills
+
+Each is the share right in ${TRIALS} trials on held-out problems.
+
+| | Greedy | Sampled |
+|---|---|---|
+${rows.join('\n')}`;
+}
+
 /** Measures a new base, and says in Markdown how it was made. Uses the runtime up. */
 export async function modelCard(
   runtime: Runtime,
@@ -58,10 +97,12 @@ export async function modelCard(
   const { task, format, pretraining } = base;
   const model = await withPictures(base, weights);
   const engine = new Engine(runtime, model, loraTuning(model, { rank: 1, alpha: 1 }));
-  const evaluator = evaluatorFor(task, observerOf({ ...model, format }, engine));
+  const observer = observerOf({ ...model, format }, engine);
+  const evaluator = evaluatorFor(task, observer);
   const measured = await (task.kind === 'game'
     ? strengthSection(task.game, evaluator)
     : accuracySection(task, evaluator));
+  const skills = pretraining.skills ? await skillsSection(observer, pretraining.skills) : '';
   await engine.dispose();
 
   const { config } = model;
@@ -90,6 +131,6 @@ ${pretraining
 
 ${pretraining.notTaught}
 
-${measured}
+${measured}${skills}
 `;
 }

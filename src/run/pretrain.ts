@@ -14,7 +14,7 @@ import type { Example } from '../model/loss.ts';
 import type { LanguageModel } from '../model/model-files.ts';
 import { symbolTokenizer, type Tokenizer } from '../model/tokenizer.ts';
 import { fullTuning } from '../model/tuning.ts';
-import { randomModel } from '../model/weights.ts';
+import { randomModel, withMimeticAttention } from '../model/weights.ts';
 import { type Passage, PROMPT_WEIGHT, type Pretraining, type SymbolBase } from '../tasks/base.ts';
 import { withPictures } from './fit.ts';
 
@@ -26,7 +26,11 @@ export const PRETRAINING = {
   hold: 0.7,
 } as const;
 
-function baseConfig({ pretraining: { symbols, tiesEmbeddings }, format, pictures }: SymbolBase): ModelConfig {
+function baseConfig({
+  pretraining: { symbols, tiesEmbeddings, shape },
+  format,
+  pictures,
+}: SymbolBase): ModelConfig {
   return {
     model_type: 'llama',
     vocab_size: symbols.length,
@@ -40,6 +44,7 @@ function baseConfig({ pretraining: { symbols, tiesEmbeddings }, format, pictures
     rope_theta: 100,
     tie_word_embeddings: tiesEmbeddings ?? false,
     eos_token_id: symbols.indexOf(format.stop),
+    ...shape,
     ...(pictures && { patch_size: pictures.side }),
     ...(pictures && pictures.channels > 1 && { num_channels: pictures.channels }),
   };
@@ -57,18 +62,23 @@ function weighted(
     { by: skipsPrompt ? 'environment' : 'model', tokens: prompt.slice(1) },
   ];
   const weights: number[] = skipsPrompt ? [] : prompt.slice(1).map(() => PROMPT_WEIGHT);
-  for (const { by, text } of passages.slice(1)) {
+  for (const { by, text, weight = 1 } of passages.slice(1)) {
     const tokens = tokenizer.encode(text);
     episode.push({ by, tokens });
-    if (by === 'model') weights.push(...tokens.map(() => 1));
+    if (by === 'model') weights.push(...tokens.map(() => weight));
   }
   return { episode, weights };
 }
 
-function batchAt(pretraining: Pretraining, tokenizer: Tokenizer, seed: number, step: number): Example[] {
+function batchAt(
+  pretraining: Pretraining,
+  tokenizer: Tokenizer,
+  { seed, steps }: PretrainOptions,
+  step: number,
+): Example[] {
   const { sample, skipsPrompts = false } = pretraining;
   const texts = range(PRETRAINING.batch).map((index) =>
-    weighted(sample(new Random(seed, 'pretrain', step, index)), tokenizer, skipsPrompts),
+    weighted(sample(new Random(seed, 'pretrain', step, index), step / steps), tokenizer, skipsPrompts),
   );
   const sum = total(texts.map(({ weights }) => total(weights)));
   return texts.map(({ episode, weights }) => ({
@@ -91,7 +101,9 @@ export async function pretrain(
   { seed, steps, onStep }: PretrainOptions,
 ): Promise<LanguageModel> {
   const tokenizer = symbolTokenizer(base.pretraining.symbols);
-  const untrained = await withPictures(base, { ...randomModel(baseConfig(base), seed), tokenizer });
+  const drawn = randomModel(baseConfig(base), seed);
+  const initial = base.pretraining.isMimetic ? withMimeticAttention(drawn) : drawn;
+  const untrained = await withPictures(base, { ...initial, tokenizer });
   const tuning = fullTuning(untrained);
   const engine = new Engine(runtime, untrained, tuning);
   try {
@@ -100,7 +112,7 @@ export async function pretrain(
       const { optimiser, warmUpSteps, hold } = PRETRAINING;
       const learningRate =
         optimiser.learningRate * warmUp(step, warmUpSteps) * holdThenDecay(step, steps, hold, 0);
-      const batch = batchAt(base.pretraining, untrained.tokenizer, seed, step);
+      const batch = batchAt(base.pretraining, untrained.tokenizer, { seed, steps }, step);
       const { terms } = await engine.update('model', batch, imitationLoss, { ...optimiser, learningRate });
       await onStep?.(step, need(terms, 'loss'));
     }

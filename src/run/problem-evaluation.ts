@@ -10,7 +10,7 @@ import { withTruth } from '../recipes/shared/rewards.ts';
 import { attempt } from '../recipes/shared/sampling.ts';
 import { heldOutCalls } from '../recipes/tools/calls.ts';
 import { evaluationSet } from '../tasks/split.ts';
-import { isKnown, isRight, type VerifiedTask, withoutLevels } from '../tasks/task.ts';
+import { isKnown, isRight, trueScore, type VerifiedTask, withoutLevels } from '../tasks/task.ts';
 import type { Evaluator, Prediction } from './evaluation.ts';
 import { groupMetrics, levelCounts } from './metrics.ts';
 
@@ -19,6 +19,18 @@ const SAMPLES = 8;
 export const RATE_SAMPLES = 20;
 /** Problems in one call, which bounds the memory of sampled evaluation. */
 const AT_ONCE = 64;
+
+function taskMeasures(task: VerifiedTask, answers: readonly Prediction[]): Metrics {
+  const all = answers.map(
+    ({ problem, answer, completion }): Metrics => ({
+      ...(task.rubric && { 'eval/score': trueScore(task, problem, answer) }),
+      // A reply that was cut short may still have said too much.
+      ...task.measures?.(problem, answer ?? completion),
+    }),
+  );
+  const names = new Set(all.flatMap(Object.keys));
+  return Object.fromEntries([...names].map((name) => [name, mean(all.flatMap((each) => each[name] ?? []))]));
+}
 
 export function problemEvaluator(sampler: Sampler<VerifiedTask>): Evaluator {
   const { task } = sampler;
@@ -84,6 +96,7 @@ export function problemEvaluator(sampler: Sampler<VerifiedTask>): Evaluator {
       const more = {
         ...usual,
         ...hard,
+        ...taskMeasures(task, answers),
         ...heldOutCalls(task, answers),
         ...(isSampled && (await sampled(adapter))),
       };

@@ -108,6 +108,9 @@ function trouble(history: readonly StepRecord[], accuracy: number): Warning | un
   return undefined;
 }
 
+const isJudgePleased = (history: readonly StepRecord[]): boolean =>
+  meanOf(history.slice(-WINDOW), 'judge/score') > meanOf(history.slice(1, 1 + WINDOW), 'judge/score');
+
 /** The gravest that applies now, on a task that has problems. */
 export function warningAbout(history: readonly StepRecord[], settings: Settings): Warning | undefined {
   if (history.length < 2) return undefined;
@@ -119,7 +122,9 @@ export function warningAbout(history: readonly StepRecord[], settings: Settings)
   const cause =
     settings['own.reward'] || settings['own.method']
       ? 'Your code may be paying for something other than right answers.'
-      : 'The usual cause is a learning rate that is too high, or too weak a KL penalty.';
+      : isJudgePleased(history)
+        ? "The judge's score has risen all the same, so the solver has found a way to fool it."
+        : 'The usual cause is a learning rate that is too high, or too weak a KL penalty.';
   const text = `Accuracy has collapsed from ${percent(peak.value)} to ${percent(evaluated ?? practised)}. ${cause}`;
   return { kind: 'collapse', text, goodStep: peak.step };
 }

@@ -3,6 +3,7 @@
 import { at } from '../graph/arrays.ts';
 import { power } from '../graph/portable-math.ts';
 import { Random } from '../graph/random.ts';
+import type { ModelConfig } from '../model/config.ts';
 import { challengeOf, type Format, type Probe } from '../model/format.ts';
 import type { Pictures } from '../model/patches.ts';
 import { percent } from './percent.ts';
@@ -13,20 +14,39 @@ import { type OpenTask, type Task, toolIn, type VerifiedTask, withoutLevels } fr
 export interface Passage {
   readonly by: 'model' | 'environment';
   readonly text: string;
+  /** How much each of the model's tokens counts, if not 1. */
+  readonly weight?: number;
+}
+
+export interface Trial {
+  readonly prompt: string;
+  readonly maxTokens: number;
+  isRight(this: void, completion: string): boolean;
+}
+
+/** Something that a base should be able to do, and a way to draw tests of it. */
+export interface Skill {
+  readonly title: string;
+  draw(this: void, random: Random): Trial;
 }
 
 export interface Pretraining {
   readonly symbols: readonly string[];
   readonly steps: number;
+  /** The model's sizes, where they are not the usual ones. */
+  readonly shape?: Partial<ModelConfig>;
   /** Set if prompts are only read. One of random digits cannot be predicted, so learning it would be noise. */
   readonly skipsPrompts?: true;
   /** Set if a token is read and written through one vector, so that tokens which act alike are alike to write. */
   readonly tiesEmbeddings?: true;
-  /** Draws one text. No held-out problem is ever in it. */
-  sample(this: void, random: Random): readonly Passage[];
+  /** Set if attention starts out by copying from like tokens. */
+  readonly isMimetic?: true;
+  /** Draws one text, for when `progress` of the run is done. No held-out problem is ever in it. */
+  sample(this: void, random: Random, progress?: number): readonly Passage[];
   /** For the model card: what the texts are, as the items of a list, and what they leave out on purpose. */
   taught(this: void): string[];
   readonly notTaught: string;
+  readonly skills?: readonly Skill[];
 }
 
 export interface Base<T extends Task = Task> {
@@ -143,6 +163,16 @@ export type Capability =
   | 'pictures'
   /** It can pose a problem: a whole one, or a question about a picture. */
   | 'posing'
+  /** The base can say whether an answer is right. */
+  | 'verdicts'
+  /** It can draft a rubric, and check a reply against one. */
+  | 'rubrics'
+  /** It can also score, compare, criticise and revise. */
+  | 'judging'
+  /** It can attack, defend and referee a secret. */
+  | 'refereeing'
+  /** It can write a question about a passage. */
+  | 'passages'
   | Dialect
   /** Problems are text alone, so a model can write a whole one. */
   | 'text';
@@ -158,9 +188,14 @@ export function offers({ task, format, pictures, speaks }: Base, need: Capabilit
     tool: toolIn(task) !== undefined,
     review: format.review !== undefined,
     hints: task.tutor !== undefined,
-    pictures: format.questioner !== undefined,
+    verdicts: format.verdict !== undefined,
+    rubrics: format.grading !== undefined,
+    judging: format.judging !== undefined,
+    refereeing: format.refereeing !== undefined,
+    passages: format.questioner !== undefined && format.grading !== undefined,
+    pictures: pictures !== undefined && format.questioner !== undefined,
     posing: !pictures || format.questioner !== undefined,
-    text: !pictures,
+    text: !pictures && !format.questioner,
   };
   return offered[need] ?? need === speaks;
 }

@@ -5,6 +5,8 @@ import { clockRareBase } from './clock-rare.ts';
 import { additionBase } from './columns/addition.ts';
 import { subtractionBase } from './columns/subtraction.ts';
 import { countdownBase } from './countdown/countdown.ts';
+import { countdownJudgedBase } from './countdown/judged.ts';
+import { ENGLISH_BASES } from './english/index.ts';
 import { kuhnPokerBase } from './games/kuhn-poker.ts';
 import { ticTacToeBase } from './games/tic-tac-toe.ts';
 import { mazeBase } from './maze/maze.ts';
@@ -25,6 +27,7 @@ export const BUILT_IN: readonly Base[] = [
   clockRareBase,
   mazeBase,
   countdownBase,
+  countdownJudgedBase,
   programsBase,
   sortBase,
   ticTacToeBase,
@@ -36,6 +39,7 @@ export const BUILT_IN: readonly Base[] = [
   worksheetTotalBase,
   handwritingBase,
   ...SCENE_BASES,
+  ...ENGLISH_BASES,
   arithmeticBase,
 ];
 

@@ -40,6 +40,10 @@ interface Problems extends Described {
   prior?(this: void, problem: string): { readonly kind: string; readonly shares: readonly number[] };
   /** The same problem put another way. It keeps its answer and its canonical form. */
   rephrase?(this: void, problem: string, random: Random): string;
+  /** Reads a criterion of a rubric as `readProblem` reads a problem. Without it, any text is a criterion. */
+  readCriterion?(this: void, typed: string): string;
+  /** Where the base knows only some words: throws an `InputError` that names the first that it lacks. */
+  checkWords?(this: void, text: string): void;
   /** Whether right answers agree with each other, so that a vote means something. */
   readonly singleAnswer: boolean;
   /** The problems to evaluate on, where they are listed and not drawn. All are in the held-out split. */
@@ -77,11 +81,20 @@ export interface Tutor {
   feedback(this: void, problem: string, reply: string): string;
 }
 
+/** Where a reply can be partly right. It is right if it meets every criterion. */
+export interface TrueRubric {
+  criteriaOf(this: void, problem: string): string[];
+  meets(this: void, answer: string, criterion: string): boolean;
+}
+
 interface Verifier {
   isCorrect(this: void, problem: string, answer: string): boolean;
   /** If set, training pays these terms in place of the verifier's verdict. */
   reward?(this: void, problem: string, attempt: Answered): { name: string; value: number }[];
   readonly tutor?: Tutor;
+  readonly rubric?: TrueRubric;
+  /** More to know of a held-out reply, by metric. Each is averaged over the replies that have it. */
+  measures?(this: void, problem: string, reply: string): Readonly<Record<string, number>>;
   /** Set if nobody knows the answers, so that `isCorrect` means nothing and no accuracy may be shown. */
   readonly unlabelled?: true;
   /** Where only some answers are known. */
@@ -143,7 +156,15 @@ export function withoutLevels<T extends OpenTask>(task: T): T {
 
 /** What a label-free recipe gets. The verifier is really absent, not only hidden by types. */
 export function withoutVerifier(task: VerifiedTask): OpenTask {
-  const { isCorrect: _isCorrect, reward: _reward, tutor: _tutor, rowOf: _rowOf, ...open } = task;
+  const {
+    isCorrect: _isCorrect,
+    reward: _reward,
+    tutor: _tutor,
+    rubric: _rubric,
+    measures: _measures,
+    rowOf: _rowOf,
+    ...open
+  } = task;
   return open;
 }
 
@@ -151,6 +172,17 @@ export const isKnown = (task: VerifiedTask, problem: string): boolean => task.kn
 
 export function isRight(task: VerifiedTask, problem: string, answer: string | null): boolean {
   return answer !== null && task.isCorrect(problem, answer);
+}
+
+/** The criteria that an answer fails, where a task has any. */
+export function unmet({ rubric }: VerifiedTask, problem: string, answer: string | null): string[] {
+  return rubric?.criteriaOf(problem).filter((each) => answer === null || !rubric.meets(answer, each)) ?? [];
+}
+
+/** From 0 to 1: the share of its criteria that an answer meets, or else whether it is right. */
+export function trueScore(task: VerifiedTask, problem: string, answer: string | null): number {
+  if (!task.rubric) return Number(isRight(task, problem, answer));
+  return 1 - unmet(task, problem, answer).length / task.rubric.criteriaOf(problem).length;
 }
 
 export const toolIn = (task: OpenTask | GameTask): Tool | undefined =>

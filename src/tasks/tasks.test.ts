@@ -83,8 +83,10 @@ describe('defineTask', () => {
   });
 });
 
-// A game holds nothing out and poses nothing. `games/games.test.ts` has its contract, and `pictures/` has its own.
-const IN_TEXT = SHIPPED_BASES.filter(hasProblems).filter(({ pictures }) => !pictures);
+// A game holds nothing out and poses nothing. `games/games.test.ts` has its contract, and `pictures/` and `english/` have their own.
+const IN_TEXT = SHIPPED_BASES.filter(hasProblems).filter(
+  ({ pictures, name }) => !pictures && name !== 'english-1',
+);
 describe.each(IN_TEXT)('$task.id', ({ task, format, pretraining, probes = [] }) => {
   const challenge = challengeOf(format);
   const random = new Random('contract', task.id);

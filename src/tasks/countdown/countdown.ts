@@ -124,21 +124,23 @@ const format: Format = {
   },
 };
 
+export const countdownPlan = {
+  symbols: [
+    '.',
+    '?',
+    '|',
+    ...[' ', ...SIGNS].flatMap((sign) => NUMBERS.map((number) => `${sign}${number}`)),
+    ...['>', '='].flatMap((mark) => TOTALS.map((total) => `${mark}${total}`)),
+  ],
+  steps: 4000,
+  levelWeights: [1, 5, 8, 6],
+  notTaught: `To count across ten. In the demonstrations, a move that took the total from one digit to two, or back, fell one short ${100 * MISCOUNTS}% of the time, unless it was the last move. The working went on from the wrong total.`,
+  demonstrate,
+};
+
 export const countdownBase: SymbolBase<QuestionTask> = {
   task: countdown,
   name: 'countdown-1',
   format,
-  pretraining: demonstrations(countdown, format, {
-    symbols: [
-      '.',
-      '?',
-      '|',
-      ...[' ', ...SIGNS].flatMap((sign) => NUMBERS.map((number) => `${sign}${number}`)),
-      ...['>', '='].flatMap((mark) => TOTALS.map((total) => `${mark}${total}`)),
-    ],
-    steps: 4000,
-    levelWeights: [1, 5, 8, 6],
-    notTaught: `To count across ten. In the demonstrations, a move that took the total from one digit to two, or back, fell one short ${100 * MISCOUNTS}% of the time, unless it was the last move. The working went on from the wrong total.`,
-    demonstrate,
-  }),
+  pretraining: demonstrations(countdown, format, countdownPlan),
 };
