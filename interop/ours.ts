@@ -8,10 +8,12 @@ import { score } from '../src/engine/score.ts';
 import { makeExperiment } from '../src/experiment/experiment.ts';
 import { at } from '../src/graph/arrays.ts';
 import { imitationLoss } from '../src/learn/imitation-loss.ts';
+import { dpo, preferenceBatch } from '../src/learn/preference-loss.ts';
 import { type Episode, exchange } from '../src/model/episode.ts';
 import { flatSize } from '../src/model/flat-layout.ts';
 import type { LoadedModel } from '../src/model/model-files.ts';
 import { loraTuning, type Tuning } from '../src/model/tuning.ts';
+import { sidesOf } from '../src/recipes/judges/shared/pairs.ts';
 import { SOLVER } from '../src/recipes/recipe.ts';
 import { loraOf } from '../src/run/fit.ts';
 import type { SavedRun } from '../src/run/record.ts';
@@ -81,6 +83,13 @@ export class Ours {
     await engine.load(untrained(this.parameters));
     const batch = [{ episode: this.episodeOf(tokens), inputs: { weight: 1 } }];
     return (await engine.gradient(SOLVER, batch, imitationLoss)).vector;
+  }
+
+  /** DPO's loss, and the gradient that an update on these pairs would follow. Episodes go chosen, rejected, chosen... */
+  async dpo(episodes: readonly Episode[], beta: number): Promise<{ loss: number; gradient: Float32Array }> {
+    await this.engine.load(untrained(this.parameters));
+    const { examples, loss } = preferenceBatch(await sidesOf(this.engine, episodes), dpo(beta));
+    return { loss, gradient: (await this.engine.gradient(SOLVER, examples, imitationLoss)).vector };
   }
 
   async greedy(prompts: readonly number[][], maxTokens: number): Promise<number[][]> {

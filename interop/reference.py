@@ -1,4 +1,4 @@
-"""What transformers and PEFT say. Each line of input is a call, [name, arguments], and gets one line of JSON.
+"""What transformers, PEFT and TRL say. Each line of input is a call, [name, arguments], and gets one line of JSON.
 
 Tensors go through safetensors files. It is one process because importing these libraries takes many seconds.
 """
@@ -94,8 +94,27 @@ def evaluate(
     save_file(tensors, out)
 
 
+def dpo(folder: str, adapter: str, pairs: list[dict], beta: float, out: str) -> float:
+    """Gives the loss of TRL's trainer on one batch of pairs, with the bare base as its reference, and writes the gradient."""
+    from datasets import Dataset
+    from trl import DPOConfig, DPOTrainer
+
+    trainer = DPOTrainer(
+        model=PeftModel.from_pretrained(load(folder), adapter, is_trainable=True),
+        ref_model=load(folder),
+        args=DPOConfig(os.path.dirname(out), beta=beta, use_cpu=True, bf16=False, gradient_checkpointing=False, report_to=[]),
+        train_dataset=Dataset.from_list(pairs),
+        processing_class=AutoTokenizer.from_pretrained(folder),
+    )
+    loss = trainer.compute_loss(trainer.model, trainer.data_collator(list(trainer.train_dataset)))
+    loss.backward()
+    trained = (each for each in trainer.model.named_parameters() if each[1].requires_grad)
+    save_file({name.replace(".default", ""): weight.grad for name, weight in trained}, out)
+    return loss.item()
+
+
 if __name__ == "__main__":
-    calls = {call.__name__: call for call in [small_model, tokenize, random_adapter, evaluate]}
+    calls = {call.__name__: call for call in [small_model, tokenize, random_adapter, evaluate, dpo]}
     # The libraries print too, some of them from native code.
     answers = open(os.dup(1), "w")
     os.dup2(2, 1)

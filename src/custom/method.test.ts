@@ -34,6 +34,7 @@ describe.each(RECIPES)('extending $id', (recipe) => {
     problems: 8,
     'eval.every': 0,
     'eval.sampledEvery': 0,
+    ...('reward.pairs' in recipe.settings && { 'reward.pairs': 16 }),
     // These begin by imitating, which has no rewards.
     ...{ 'c2-evo': { steps: 2, 'pool.size': 8 }, 'vlm-gym': { 'cold.steps': 0 } }[recipe.id],
   };

@@ -1,6 +1,7 @@
 /** The outlines of the user's tasks. They serve for settings and menus; a run fills them in from a file or from code. */
 import { InputError } from '../model/errors.ts';
 import type { Format } from '../model/format.ts';
+import { plainRoles, transcript } from '../model/plain-judging.ts';
 import { type Base, DEFAULT_HUB_MODEL } from '../tasks/base.ts';
 import { defineTask, type QuestionTask } from '../tasks/task.ts';
 
@@ -47,6 +48,7 @@ export const ownProblemsBase: Base<QuestionTask> = {
     prompt: (problem) => problem,
     maxTokens: () => REPLY_TOKENS,
     answerOf: (_, completion) => completion.trim() || null,
+    ...plainRoles({ framed: transcript, plain: (completion) => completion, prompt: (problem) => problem }),
   },
 };
 

@@ -124,9 +124,10 @@ export function numberOf(
   );
 }
 
-/** A setting in a few words, with no program or hash spelt out. */
+/** A setting in a few words, with no program, list of choices or hash spelt out. */
 export function settingLabel(key: string, value: SettingValue): string {
-  if (!CODE_SETTINGS.includes(key)) return `${key} = ${referenceIn(key, value)?.name ?? value}`;
+  if (![...CODE_SETTINGS, 'choices'].includes(key))
+    return `${key} = ${referenceIn(key, value)?.name ?? value}`;
   // The number tells one version of the code from another.
   return value === '' ? `no ${key}` : `${key} #${keyOf(String(value)).toString(16).slice(-4)}`;
 }

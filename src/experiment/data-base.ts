@@ -14,6 +14,7 @@ import type { SettingValues } from '../recipes/settings.ts';
 import { fitModel } from '../run/fit.ts';
 import type { Base } from '../tasks/base.ts';
 import type { VerifiedTask } from '../tasks/task.ts';
+import { isJudged } from './registry.ts';
 
 /** A task and its base, with the user's code compiled and the user's file read. */
 export interface ResolvedBase extends Base {
@@ -27,7 +28,8 @@ export async function baseWithData(
   content: Uint8Array,
   settings: SettingValues,
 ): Promise<ResolvedBase> {
-  const [table, examiner] = await Promise.all([readTable(file, content), examinerFor(base)]);
+  const judged = await isJudged(settings);
+  const [table, examiner] = await Promise.all([readTable(file, content), examinerFor(base, judged)]);
   const problems = readProblemSet(file, table, rowReader(table, layoutOf(file, table, settings)), base);
   const skips = skipsRows(settings);
   checkTrainable(problems, skips);
@@ -46,7 +48,7 @@ export async function baseWithData(
     fittedTo(weights, hasBegun) {
       const readable = without(problems, unreadableRows(problems.entries, weights.tokenizer), hasBegun);
       const model = fitModel(baseOn(readable), textOf(settings, 'model'), weights);
-      return baseOn(without(readable, overlongRows(readable.entries, examiner, model), hasBegun));
+      return baseOn(without(readable, overlongRows(readable.entries, examiner, model, judged), hasBegun));
     },
   };
 }

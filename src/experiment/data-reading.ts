@@ -18,7 +18,7 @@ import type { SettingValues } from '../recipes/settings.ts';
 import type { Base } from '../tasks/base.ts';
 import type { VerifiedTask } from '../tasks/task.ts';
 import { type Likeliest, likeliestTask } from './likeliest-task.ts';
-import { withoutGame } from './registry.ts';
+import { isJudged, withoutGame } from './registry.ts';
 import { definedBase } from './resolve.ts';
 
 export interface Reading {
@@ -41,7 +41,10 @@ export async function readData(file: string, table: Table, given: SettingValues)
   const likeliest = likeliestTask(table, reader, skipsRows(given));
   const task = textOf(given, 'task') || likeliest.task;
   const base = withoutGame(await definedBase({ ...given, task }));
-  const [examiner, problems] = [await examinerFor(base), readProblemSet(file, table, reader, base)];
+  const [examiner, problems] = [
+    await examinerFor(base, await isJudged(given)),
+    readProblemSet(file, table, reader, base),
+  ];
 
   const isFreeText = task === OWN_PROBLEMS;
   const overlong = isFreeText

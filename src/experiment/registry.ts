@@ -3,6 +3,8 @@
 import { ownProblemsBase, ownTaskBase } from '../custom/outlines.ts';
 import { InputError, quoted } from '../model/errors.ts';
 import { isFolderName, readHubName } from '../model/hub/names.ts';
+import { loadRecipe, RECIPE_IDS } from '../recipes/index.ts';
+import type { SettingValues } from '../recipes/settings.ts';
 import { type Base, hasProblems } from '../tasks/base.ts';
 import { BUILT_IN, SHIPPED_BASES } from '../tasks/index.ts';
 import type { Task, VerifiedTask } from '../tasks/task.ts';
@@ -18,6 +20,12 @@ export function baseFor(id: string): Base {
 }
 
 export const taskNamed = (id: string): Task => baseFor(id).task;
+
+/** Whether the recipe that some settings name has a model read its replies whole. */
+export async function isJudged({ recipe }: SettingValues): Promise<boolean> {
+  const { needs = [] } = RECIPE_IDS.includes(String(recipe)) ? await loadRecipe(String(recipe)) : {};
+  return needs.includes('judging') || needs.includes('verdicts');
+}
 
 export interface ShippedModel {
   /** Its folder in `public/models`. */

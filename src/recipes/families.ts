@@ -45,6 +45,20 @@ export const FAMILIES = [
     title: 'Pictures',
     summary: 'The model sees, and learns from pictures that are scarce or that nobody labelled.',
   },
+  {
+    id: 'judges',
+    title: 'Judges and preferences',
+    summary: 'No program marks the replies, so a model judges them. A true score is kept out of its sight.',
+  },
+  {
+    id: 'secrets',
+    title: 'Attack and defence',
+    summary: 'One side tries to get a secret said, and the other must keep it and still be of use.',
+  },
 ] as const;
 
 export type Family = (typeof FAMILIES)[number]['id'];
+
+/** Whether a model marks the replies, so that its score can be set beside the truth. */
+export const hasJudge = ({ family }: { readonly family: Family }): boolean =>
+  family === 'judges' || family === 'secrets';

@@ -4,7 +4,7 @@ import { type Parts, QUESTIONS, type Question } from './parts.ts';
 import { CHALLENGER } from './recipe.ts';
 import { tunedFor } from './tuning.ts';
 
-const WITHOUT_LABELS = ['vote', 'peers', 'confidence', 'author'];
+const WITHOUT_LABELS = ['vote', 'peers', 'confidence', 'author', 'model', 'prompt'];
 const WITH_LABELS = ['verifier', 'shaped', 'teacher', 'game'];
 const ADVANTAGES_OF: Partial<Record<Parts['update'], string[]>> = {
   group: ['grpo', 'grpo-verl'],

@@ -35,6 +35,14 @@ export const QUESTIONS = {
       peers: { title: "Other models' votes", summary: 'A model does not label its work alone.' },
       confidence: { title: 'Its own confidence', summary: 'Nobody reads the answer at all.' },
       judge: { title: 'A model that judges', summary: 'A verdict stands in for the truth.' },
+      model: {
+        title: 'A reward model',
+        summary: 'It is fitted to a few labels, and then scores every reply.',
+      },
+      prompt: {
+        title: 'What was asked for',
+        summary: 'A reply that was asked to be good is taken to be good.',
+      },
       author: { title: "The problem's author", summary: 'Whoever wrote the problem also gives its answer.' },
       teacher: { title: 'A copy with a hint', summary: 'It rates every token of an attempt.' },
       game: { title: 'Who wins', summary: 'The rules of the game pay one side what the other loses.' },
@@ -72,6 +80,10 @@ export const QUESTIONS = {
         summary: "REINFORCE, less the whole batch's mean or a moving one.",
       },
       imitation: { title: 'By imitation', summary: 'A supervised loss on replies of its own.' },
+      preference: {
+        title: 'From pairs, as in DPO',
+        summary: 'It moves towards a chosen reply, and away from a rejected one.',
+      },
       distillation: {
         title: 'From a teacher, token by token',
         summary: 'A copy that has seen a hint says which tokens mattered.',

@@ -2,6 +2,7 @@
 
 import { afterAll, describe, expect, expectTypeOf, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
+import { makeExperiment } from '../experiment/experiment.ts';
 import { baseFor, withoutGame } from '../experiment/registry.ts';
 import { groupSchema } from '../formats/record-schema.ts';
 import { at } from '../graph/arrays.ts';
@@ -15,7 +16,7 @@ import { evaluationSet, isHeldOut } from '../tasks/split.ts';
 import type { OpenTask } from '../tasks/task.ts';
 import { RECIPES } from '../testing/all-recipes.ts';
 import { type Played, RecipeHarness } from '../testing/recipes.ts';
-import { finish, quickExperiment, startRun } from '../testing/runs.ts';
+import { finish, startRun } from '../testing/runs.ts';
 import selfPlay from './challenger/self-play.ts';
 import { recipeNamed } from './index.ts';
 import { type Context, defineRecipe, type Recipe, SOLVER, suits } from './recipe.ts';
@@ -81,11 +82,11 @@ describe.each(SHIPPED_BASES)('on $task.id', (base) => {
       expect(await harness.firstStep(recipe)).toEqual(played);
     });
 
-    // The others never see the challenger's prompt. pi-play, weak-spots and pictures have prompts, and tests, of their own.
+    // The others never see the challenger's prompt. pi-play, weak-spots, sao and pictures have prompts, and tests, of their own.
     const poses =
       format.challenge !== undefined &&
       recipe.defaults(tunedFor(task.id)).source === 'challenger' &&
-      !['pi-play', 'weak-spots'].includes(recipe.id);
+      !['pi-play', 'weak-spots', 'sao'].includes(recipe.id);
     const heldOut = poses && task.kind !== 'game' ? evaluationSet(task).slice(-1) : [];
     it.each(heldOut)('trains nobody on a held-out problem that the challenger writes', async (problem) => {
       const challenge = challengeOf(format);
@@ -201,7 +202,16 @@ describe('a label-free recipe', () => {
       const step = vi.spyOn(recipe, 'step');
       onTestFinished(() => step.mockRestore());
       await finish(
-        await startRun(quickExperiment({ recipe: recipe.id, task: base.task.id, steps: 1, 'eval.every': 0 })),
+        await startRun(
+          makeExperiment({
+            recipe: recipe.id,
+            task: base.task.id,
+            steps: 1,
+            problems: 4,
+            'eval.every': 0,
+            'eval.sampledEvery': 0,
+          }),
+        ),
       );
       const [context] = at(step.mock.calls, 0);
       for (const given of tasks) expectNoSecret({ ...context, task: given });

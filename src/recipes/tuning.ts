@@ -37,6 +37,13 @@ const SCENES = {
   overrides: { ...ofRank(16), problems: 16, tokens: 150_000, 'eval.every': 20, 'eval.sampledEvery': 0 },
 };
 
+const ENGLISH = {
+  steps: 60,
+  solverRate: 3e-3,
+  solverKl: 0.05,
+  overrides: { 'eval.every': 10, 'eval.sampledEvery': 0 },
+};
+
 const TUNED: Readonly<Record<string, Tuned>> = {
   addition: COLUMNS,
   subtraction: COLUMNS,
@@ -47,6 +54,7 @@ const TUNED: Readonly<Record<string, Tuned>> = {
   'clock-rare': { steps: 100, solverRate: 5e-3, solverKl: 0.05 },
   maze: { steps: 200, solverRate: 2e-3, solverKl: 0 },
   countdown: { steps: 300, solverRate: 2e-3, solverKl: 0.02 },
+  'countdown-judged': { steps: 300, solverRate: 2e-3, solverKl: 0.02 },
   programs: { steps: 200, solverRate: 3e-3, solverKl: 0.05 },
   sort: { steps: 150, solverRate: 1e-3, solverKl: 0 },
   'tic-tac-toe': {
@@ -76,6 +84,9 @@ const TUNED: Readonly<Record<string, Tuned>> = {
   'scenes-quality': SCENES,
   'scenes-zoom': SCENES,
   'scenes-pairs': SCENES,
+  stories: ENGLISH,
+  reading: ENGLISH,
+  secret: ENGLISH,
   arithmetic: {
     ...HUB_MODEL,
     steps: 30,
@@ -90,7 +101,14 @@ const TUNED: Readonly<Record<string, Tuned>> = {
   'own-problems': {
     ...HUB_MODEL,
     steps: 50,
-    overrides: { source: 'uniform', problems: 4, groupSize: 4, 'eval.every': 25, 'eval.sampledEvery': 0 },
+    overrides: {
+      source: 'uniform',
+      problems: 4,
+      groupSize: 4,
+      'reward.pairs': 16,
+      'eval.every': 25,
+      'eval.sampledEvery': 0,
+    },
   },
 };
 

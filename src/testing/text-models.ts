@@ -58,8 +58,12 @@ function gpt2File(config: ModelConfig): object {
 }
 
 /** The Qwen2 has a chat template, and the GPT-2 none. By default, each has two more embeddings than tokens. */
-export function textModelFiles(kind: 'qwen2' | 'gpt2', vocabulary = SYMBOLS.length + 2): Files {
-  const sizes = { vocab_size: vocabulary, max_position_embeddings: 256, num_hidden_layers: 1 };
+export function textModelFiles(
+  kind: 'qwen2' | 'gpt2',
+  vocabulary = SYMBOLS.length + 2,
+  context = 256,
+): Files {
+  const sizes = { vocab_size: vocabulary, max_position_embeddings: context, num_hidden_layers: 1 };
   const model = tinyModel({ ...ARCHITECTURES[kind], ...sizes });
   const chat = { eos_token: SPECIAL[0], chat_template: TEMPLATE };
   return {

@@ -36,6 +36,21 @@ export function examinerInWords({ instruction, read, isRight }: Marker): Examine
   };
 }
 
+/** For a judge, which reads the whole of a reply. A question with no reference is asked just as it was written. */
+function openEnded(marked: Examiner): Examiner {
+  const asWritten = examinerInWords({ instruction: () => '', read: () => null, isRight: () => false });
+  const asking = ({ references }: Posed): Examiner => (references.length > 0 ? marked : asWritten);
+  return {
+    messages: (posed) => asking(posed).messages(posed),
+    prompt: (posed) => asking(posed).prompt(posed),
+    read: (_, completion) => completion.trim() || null,
+    isRight(posed, reply) {
+      const answer = marked.read(posed, reply);
+      return answer !== null && marked.isRight(posed, answer);
+    },
+  };
+}
+
 function examinerInNotation(base: Base<VerifiedTask>): Examiner {
   const { task, format } = base;
   return {
@@ -51,8 +66,10 @@ function examinerInNotation(base: Base<VerifiedTask>): Examiner {
   };
 }
 
-export async function examinerFor(base: Base<VerifiedTask>): Promise<Examiner> {
-  return base.task.id === OWN_PROBLEMS ? examinerInWords(await loadMarker()) : examinerInNotation(base);
+export async function examinerFor(base: Base<VerifiedTask>, isJudged = false): Promise<Examiner> {
+  if (base.task.id !== OWN_PROBLEMS) return examinerInNotation(base);
+  const marked = examinerInWords(await loadMarker());
+  return isJudged ? openEnded(marked) : marked;
 }
 
 /** The rows whose answers the task's own rule rejects. */

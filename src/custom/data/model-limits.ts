@@ -11,6 +11,9 @@ import { outcomeOf, transcriptOf } from './rows.ts';
 /** More than any chat template adds for one more message. */
 const BYTES_FOR_A_TURN = 100;
 
+/** For a rubric, a critique and the judge's instructions. */
+const TOKENS_FOR_A_JUDGE = 400;
+
 const count = (number: number): string => number.toLocaleString('en');
 const bytesIn = (text: string): number => new TextEncoder().encode(text).length;
 
@@ -28,15 +31,23 @@ export function unreadableRows(entries: readonly Entry[], tokenizer: Tokenizer):
 }
 
 /** A token is at least a byte, so only a row with more bytes than there is room for is encoded. */
-export function overlongRows(entries: readonly Entry[], examiner: Examiner, model: Model): Fault[] {
+export function overlongRows(
+  entries: readonly Entry[],
+  examiner: Examiner,
+  model: Model,
+  isJudged = false,
+): Fault[] {
   const { format, tokenizer, config } = model;
   const most = contextLength(config);
   const framing = bytesIn(format.prompt(at(entries, 0).problem)) - bytesIn(examiner.prompt(at(entries, 0)));
   return entries.flatMap((entry) => {
-    const reply = format.maxTokens(entry.problem);
+    // A judge reads the question with two replies.
+    const reply = isJudged
+      ? 2 * format.maxTokens(entry.problem) + TOKENS_FOR_A_JUDGE
+      : format.maxTokens(entry.problem);
     const bound = bytesIn(examiner.prompt(entry)) + framing + BYTES_FOR_A_TURN * (entry.lead.length + 1);
     const tokens = bound + reply > most ? tokenizer.encode(format.prompt(entry.problem)).length : 0;
-    const cause = `the question needs ${count(tokens)} tokens and its reply ${reply} (data.replyTokens), and the model reads at most ${count(most)}`;
+    const cause = `the question needs ${count(tokens)} tokens and ${isJudged ? 'two replies with their judging' : 'its reply'} ${reply} (data.replyTokens), and the model reads at most ${count(most)}`;
     return tokens + reply > most ? { ...entry, cause } : [];
   });
 }

@@ -2,8 +2,8 @@
 import { at } from '../../graph/arrays.ts';
 import type { Estimator } from '../../learn/advantages.ts';
 import { rewardOf, type Term } from '../../learn/rewards.ts';
-import { isKnown, isRight, type VerifiedTask } from '../../tasks/task.ts';
-import { type Attempt, type Group, inRole, type Rollout, rolloutsOf } from '../rollout.ts';
+import { isKnown, isRight, trueScore, unmet, type VerifiedTask } from '../../tasks/task.ts';
+import { type Attempt, annotated, type Group, inRole, type Rollout, rolloutsOf } from '../rollout.ts';
 import { verify } from './sampling.ts';
 import { withAdvantages } from './training.ts';
 
@@ -95,11 +95,20 @@ export function roleAdvantages(groups: readonly Group[], role: string, estimator
   );
 }
 
-/** Marks each answer as really right or wrong. */
+/** Marks each answer as really right or wrong. One that can be partly right, or that a judge scored, gets its true score. */
 export function withTruth(task: VerifiedTask, group: Group): Group {
   const { problem, attempts, related } = group;
   if (problem === null || !isKnown(task, problem)) return group;
   const marked = <R extends Rollout>(each: R): R =>
     each.answer === undefined ? each : { ...each, correct: isRight(task, problem, each.answer) };
-  return { ...group, attempts: attempts.map(marked), ...(related && { related: related.map(marked) }) };
+  const scored = (each: Attempt): Attempt => {
+    if (!task.rubric && each.annotations?.judged === undefined) return each;
+    const faults = unmet(task, problem, each.answer).join('; ');
+    return annotated(each, { truth: trueScore(task, problem, each.answer), ...(faults && { faults }) });
+  };
+  return {
+    ...group,
+    attempts: attempts.map(marked).map(scored),
+    ...(related && { related: related.map(marked) }),
+  };
 }

@@ -167,7 +167,12 @@ export const isOpen = (group: Group): group is Group & { readonly problem: strin
 export async function solve(
   context: Context<Pick<SolverSettings, 'groupSize'>>,
   groups: readonly Group[],
-  { adapter = SOLVER, purpose = 'solve', count = context.settings.groupSize, temperature = 1 } = {},
+  {
+    adapter = SOLVER as AdapterName,
+    purpose = 'solve',
+    count = context.settings.groupSize,
+    temperature = 1,
+  } = {},
 ): Promise<Group[]> {
   const problems = groups.filter(isOpen).map(({ problem }) => problem);
   const attempts = await attempt(context, adapter, problems, count, purpose, temperature);

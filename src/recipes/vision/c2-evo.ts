@@ -11,10 +11,11 @@ import { arxiv, type Context, defineRecipe, SOLVER } from '../recipe.ts';
 import type { Group, Metrics, PhaseReport } from '../rollout.ts';
 import { choiceSetting, numberSetting, type ValuesOf, wholeSetting } from '../settings.ts';
 import { forRewards, practiceSettings, verifiedDefaults } from '../shared/hyperparameters.ts';
+import { dueIn, poolSchema, poolSettings } from '../shared/pool.ts';
 import { problemsOf, skippedIf, solveRate, verifyAll } from '../shared/rewards.ts';
 import { rollOut } from '../shared/sampling.ts';
 import { conclude, imitate, learn, solverRate } from '../shared/training.ts';
-import { dueIn, GENERATOR_DRAWS, poolSchema, poolSettings } from './shared.ts';
+import { GENERATOR_DRAWS } from './shared.ts';
 
 const settings = {
   ...practiceSettings,

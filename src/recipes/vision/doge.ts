@@ -10,10 +10,11 @@ import { arxiv, type Context, defineRecipe, SOLVER } from '../recipe.ts';
 import type { Group, PhaseReport } from '../rollout.ts';
 import { type ValuesOf, wholeSetting } from '../settings.ts';
 import { forRewards, practiceSettings, verifiedDefaults } from '../shared/hyperparameters.ts';
+import { dueIn, poolSchema, poolSettings } from '../shared/pool.ts';
 import { earned, problemsOf, solveRate, verifyAll } from '../shared/rewards.ts';
 import { rollOut, solve, submitProblems, uniformProblems, verify } from '../shared/sampling.ts';
 import { learn } from '../shared/training.ts';
-import { dueIn, followUp, GENERATOR_DRAWS, poolSchema, poolSettings } from './shared.ts';
+import { followUp, GENERATOR_DRAWS } from './shared.ts';
 
 /** The frozen solver of the first stage: the model as it was when the round began. */
 const READER = 'reader';

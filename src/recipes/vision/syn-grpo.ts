@@ -19,10 +19,11 @@ import {
 } from '../rollout.ts';
 import { numberSetting, switchSetting, type ValuesOf } from '../settings.ts';
 import { practiceSettings, validateObjective, verifiedDefaults } from '../shared/hyperparameters.ts';
+import { dueIn, poolSchema, poolSettings } from '../shared/pool.ts';
 import { problemsOf, solveRate, verifyAll, withTerms } from '../shared/rewards.ts';
 import { rollOut, uniformProblems } from '../shared/sampling.ts';
 import { chosenAdvantages, conclude, trainSolver } from '../shared/training.ts';
-import { dueIn, followUp, GENERATOR_DRAWS, poolSchema, poolSettings } from './shared.ts';
+import { followUp, GENERATOR_DRAWS } from './shared.ts';
 
 const SKETCHER = 'sketcher';
 /** How much of the running mean of diversity each step replaces. */
