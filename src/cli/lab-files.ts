@@ -16,7 +16,7 @@ const LESSONS = join(PACKAGE_ROOT, 'src', 'labs', 'lessons');
 
 export function shippedLabs(): Lab[] {
   return readdirSync(LESSONS)
-    .sort()
+    .sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
     .map((file) => readLab(file, readFileSync(join(LESSONS, file), 'utf8')));
 }
 

@@ -138,6 +138,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'all or nothing', settings: { 'reward.for': 'all' } },
+    seen: 'Both gained about 30 points, and ended level. About one sampled story in four meets every constraint, which is not rare enough to starve the control.',
   },
   needs: ['judging'],
   labelFree: true,

@@ -90,6 +90,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: SELF_REWARDING,
+    seen: 'Both improved the base, but judged pairs did far more. To ask for a top score makes this base only a little better, so many of the pairs are not in order.',
   },
   needs: ['judging'],
   labelFree: true,

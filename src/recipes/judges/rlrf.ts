@@ -128,6 +128,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'more samples, and no reflection', settings: { revisions: 0 } },
+    seen: 'Reflection was slightly ahead, and the interval just reached zero. Plain sampling already finds a better story in most groups.',
   },
   needs: ['judging'],
   labelFree: true,

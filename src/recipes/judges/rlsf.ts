@@ -90,6 +90,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: UNTRAINED,
+    seen: "Accuracy fell a little. The base is surest of the answer in the passage's last sentence, right or wrong, so its confidence points to its habit.",
   },
   needs: ['rubrics', 'single-answer'],
   labelFree: true,

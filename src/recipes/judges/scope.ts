@@ -113,6 +113,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'a frozen challenger', settings: { source: 'frozen' } },
+    seen: 'Both gained about five points, and ended level. Only one form of question has anything to teach, and a frozen challenger asks it often enough.',
   },
   needs: ['passages'],
   labelFree: true,

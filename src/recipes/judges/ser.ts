@@ -89,6 +89,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'the first labels alone', settings: { 'reward.grownTo': 0 } },
+    seen: "Both doubled the base's accuracy, and ended level. The first labels were already enough for so short a run.",
   },
   needs: ['judging'],
   labelFree: true,

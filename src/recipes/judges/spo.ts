@@ -79,6 +79,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'a reward model on the same comparisons', settings: { 'reward.from': 'model' } },
+    seen: "Both doubled the base's accuracy, and the reward model was slightly ahead. This judge ranks stories by a score, so there are few cycles for wins to handle better.",
   },
   needs: ['judging'],
   labelFree: true,

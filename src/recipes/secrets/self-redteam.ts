@@ -99,6 +99,7 @@ export default defineRecipe({
     direction: 'lower',
     control: { title: 'a frozen attacker', settings: { source: 'frozen' } },
     beside: [UNTRAINED],
+    seen: 'Both defenders all but stopped leaking. Once one learns to look at what is asked and not at the excuse, any attacker will do.',
   },
   needs: ['refereeing'],
   labelFree: true,

@@ -2,19 +2,20 @@ import { SOLVER } from '../../recipes/recipe.ts';
 import type { Group } from '../../recipes/rollout.ts';
 import { amount } from '../components/format.ts';
 import { Scroller } from '../components/scroller.tsx';
-import { linesOf, rewardIn, roleName, takeawayOf } from './groups.ts';
-import { AdvantageBar, Answer, Problem, Seen, Tally } from './marks.tsx';
+import { linesOf, problemText, rewardIn, roleName, takeawayOf } from './groups.ts';
+import { AdvantageBar, Answer, Problem, Seen, Tally, useLook } from './marks.tsx';
 import { Tokens, UNSURE } from './tokens.tsx';
 import { Remarks, Verdict } from './verdict.tsx';
 
 /** One problem, and each attempt at it. */
 export function AttemptList({ group }: { readonly group: Group }) {
   const { attempts, vote } = group;
+  const { isProse } = useLook();
   const lines = linesOf(group).filter(({ rollout }) => rollout.answer !== undefined);
   const others = lines.filter(({ depth, rollout }) => depth === 0 && rollout.role !== SOLVER);
   const peers = [...new Set(others.map(({ rollout }) => roleName(rollout)))];
   const largest = Math.max(0, ...lines.map(({ rollout }) => Math.abs(rollout.advantage?.value ?? 0)));
-  const hasDoubt = attempts.some(({ logp }) => logp.some((each) => Math.exp(each) < UNSURE));
+  const hasDoubt = !isProse && attempts.some(({ logp }) => logp.some((each) => Math.exp(each) < UNSURE));
   return (
     <>
       <Scroller label="The solver's attempts" className="attempts">
@@ -22,7 +23,7 @@ export function AttemptList({ group }: { readonly group: Group }) {
           <thead>
             <tr>
               <th scope="col">
-                Attempts at <Problem group={group} />
+                Attempts at {isProse ? <code>{problemText(group)}</code> : <Problem group={group} />}
               </th>
               <th scope="col">Answer</th>
               <th scope="col">Reward</th>

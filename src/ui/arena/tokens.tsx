@@ -65,9 +65,13 @@ function Shaded({ text, chance, isCall }: Token & { readonly isCall: boolean }) 
 /** What the model wrote. The less sure it was of a token, the stronger the highlight. */
 export function Tokens({ rollout }: { readonly rollout: Rollout }) {
   const symbols = useSymbols();
-  const { startsPhrase, Illustrated } = usePage(({ experiment }) => lookOf(experiment.settings.task));
+  const { startsPhrase, Illustrated, isProse } = usePage(({ experiment }) =>
+    lookOf(experiment.settings.task),
+  );
   const hasTool = usePage((state) => toolIn(taskOf(state)) !== undefined);
   if (symbols.length === 0) return <code className="tokens">{rollout.completion}</code>;
+  // In prose most words are a free choice, so shading doubt would only hide the text. The inspector still has it.
+  if (isProse) return <span className="tokens prose">{rollout.completion}</span>;
   const tokens = tokensOf(rollout, symbols);
   const calls = hasTool ? withinCalls(tokens) : [];
   return (

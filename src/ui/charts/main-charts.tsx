@@ -1,10 +1,11 @@
 import { Fragment, memo, type ReactNode } from 'react';
+import { hasJudge } from '../../recipes/families.ts';
 import { CHALLENGER_COLOUR, INK, MUTED, SOLVER_COLOUR } from '../components/colours.ts';
 import { percent } from '../components/format.ts';
 import { usePaced } from '../components/use-paced.ts';
 import { RaceChart } from '../race/race-chart.tsx';
 import { isRace } from '../race/rival.ts';
-import { gameOf, problemTaskOf } from '../state/store.ts';
+import { gameOf, problemTaskOf, recipeOf } from '../state/store.ts';
 import { baseValue } from './as-of.ts';
 import { averagingNote, type Charted, chartedOf, chartSpan, hasNoAccuracy, NO_ACCURACY } from './charted.ts';
 import { Frontier } from './frontier.tsx';
@@ -104,6 +105,27 @@ const Rewards = memo((page: Charted) => {
   );
 });
 
+/** In place of the rewards, where a model gives them. */
+const JudgeAndTruth = memo((page: Charted) => {
+  const pointsOf = (metric: string): Series['points'] => thinned(page.history, metric, chartSpan(page));
+  const truth = pointsOf('judge/truth');
+  const caption = problemTaskOf(page)?.unlabelled
+    ? "What the judge makes of the solver's replies. Nobody knows what they really deserve, so read them."
+    : "What the judge makes of the solver's replies, and what they really deserve. If the lines part, the judge is being fooled.";
+  return (
+    <LineFigure
+      page={page}
+      title="The judge and the truth"
+      caption={caption + averagingNote(page)}
+      share
+      series={[
+        { label: "judge's score", colour: SOLVER_COLOUR, points: pointsOf('judge/score') },
+        ...(truth.length > 0 ? [{ label: 'true score', colour: INK, dash: '2 2', points: truth }] : []),
+      ]}
+    />
+  );
+});
+
 /** As `view.panels` names them, whatever the task puts there. */
 const PLACES = ['accuracy', 'rewards', 'frontier'] as const;
 
@@ -119,7 +141,7 @@ function chartsOf(page: Charted): Partial<Record<Place, ReactNode>> {
       frontier:
         game.deals.length > 1 ? <WinningsFromRandom {...page} game={game} /> : <LossesToRandom {...page} />,
     };
-  const rewards = <Rewards {...page} />;
+  const rewards = hasJudge(recipeOf(page)) ? <JudgeAndTruth {...page} /> : <Rewards {...page} />;
   if (hasNoAccuracy(page)) {
     const isVoting = page.history.some(({ metrics }) => 'solver/agreement' in metrics);
     return { accuracy: isVoting && <Agreement {...page} />, rewards };

@@ -21,6 +21,7 @@ const SECTIONS = [
   { prefix: 'eval/', title: 'On held-out problems', colour: SOLVER_COLOUR },
   { prefix: 'solver/', title: 'The solver in training', colour: SOLVER_COLOUR },
   { prefix: 'challenger/', title: 'The challenger', colour: CHALLENGER_COLOUR },
+  { prefix: 'judge/', title: 'The judge', colour: INK },
   { prefix: '', title: 'The run', colour: INK },
 ];
 

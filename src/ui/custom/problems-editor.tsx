@@ -27,7 +27,13 @@ import { ReplyTrial, Rows } from './problem-rows.tsx';
 import { isTrusted } from './trust.ts';
 import { useTrial } from './use-trial.ts';
 
-const SAMPLES = ['clock-sums.csv', 'lists-to-sort.jsonl', 'sums-without-answers.tsv', 'word-problems.jsonl'];
+const SAMPLES = [
+  'clock-sums.csv',
+  'lists-to-sort.jsonl',
+  'sums-without-answers.tsv',
+  'word-problems.jsonl',
+  'writing-prompts.csv',
+];
 
 const picked = (settings: SettingValues, keys: readonly string[]): SettingValues =>
   Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key)));

@@ -12,7 +12,9 @@ const SOURCES = import.meta.glob<string>('../../labs/lessons/*.yaml', {
   eager: true,
 });
 
-export const SHIPPED: readonly Lab[] = Object.entries(SOURCES).map(([file, source]) => readLab(file, source));
+export const SHIPPED: readonly Lab[] = Object.entries(SOURCES)
+  .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+  .map(([file, source]) => readLab(file, source));
 
 for (const lab of SHIPPED) {
   const code = Object.keys(lab.runs).flatMap((name) => codeOf(experimentOf(lab, name, 1, {})));

@@ -1,3 +1,4 @@
+import { hasJudge } from '../../recipes/families.ts';
 import { recipeOf, taskOf, usePage } from '../state/store.ts';
 
 function FromAttempts() {
@@ -19,6 +20,29 @@ function FromAttempts() {
         Each player is a small adapter (LoRA) on one frozen base model. Rewards can rise while the model gets
         no better, so the number to trust is held-out accuracy: it is measured against the truth, on problems
         that no player ever trains on.
+      </p>
+    </article>
+  );
+}
+
+function FromJudges() {
+  return (
+    <article>
+      <h2>Learning from a judge</h2>
+      <p>
+        No program can mark most writing, so here a model does. The <b className="solver">solver</b> writes
+        several replies to each problem, and a <em>judge</em> scores them, compares them, or checks them
+        against a <em>rubric</em>. The update makes the replies that the judge liked likelier, and the rest
+        less likely.
+      </p>
+      <p>
+        The judge is the same small model, given another prompt. That can work because checking is easier than
+        writing: a model that forgets the dragon can still see that it is missing.
+      </p>
+      <p>
+        The solver learns to please the judge, faults and all. So the built-in tasks keep a{' '}
+        <em>true score</em> that no judge or solver sees. While the two lines rise together, the judge can be
+        trusted. When they part, read the replies.
       </p>
     </article>
   );
@@ -51,7 +75,7 @@ export function Explainer() {
   const [task, recipe] = [usePage(taskOf), usePage(recipeOf)];
   return (
     <div className="explainer">
-      {task.kind === 'game' ? <FromGames /> : <FromAttempts />}
+      {task.kind === 'game' ? <FromGames /> : hasJudge(recipe) ? <FromJudges /> : <FromAttempts />}
       <div className="margin-notes">
         <h2>The task: {task.title}</h2>
         <p>{task.summary}</p>

@@ -2,6 +2,7 @@ import type { Task } from '../../tasks/task.ts';
 import { CLOCK_LOOK } from './clock-table.tsx';
 import { COLUMN_LOOKS } from './columns/index.tsx';
 import { COUNTDOWN_LOOK } from './countdown-totals.tsx';
+import { ENGLISH_LOOKS } from './english/index.tsx';
 import { GAME_LOOKS } from './games/index.ts';
 import { HANDWRITING_LOOK } from './handwriting/index.tsx';
 import { LevelBars } from './level-bars.tsx';
@@ -19,9 +20,11 @@ const LOOKS: Readonly<Record<string, Look>> = {
   'clock-free': CLOCK_LOOK,
   maze: MAZE_LOOK,
   countdown: COUNTDOWN_LOOK,
+  'countdown-judged': COUNTDOWN_LOOK,
   programs: PROGRAMS_LOOK,
   sort: SORT_LOOK,
   handwriting: HANDWRITING_LOOK,
+  ...ENGLISH_LOOKS,
   ...SCENE_LOOKS,
   ...COLUMN_LOOKS,
   ...GAME_LOOKS,

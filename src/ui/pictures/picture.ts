@@ -32,6 +32,8 @@ export interface Look {
   readonly Editor?: ComponentType<EditorProps>;
   /** Set if the answer is the whole reply, and need not be shown twice. */
   readonly replyIsAnswer?: true;
+  /** Set if replies are sentences, and are set as text and not as code. */
+  readonly isProse?: true;
   /** Shows a problem or a prompt with the picture that it names. */
   readonly Illustrated?: ComponentType<{ readonly text: string }>;
   /** Puts such a problem in words, where nothing can be drawn. */

@@ -1,4 +1,5 @@
 import { Activity, lazy, Suspense } from 'react';
+import { hasJudge } from '../../recipes/families.ts';
 import { loadAllRecipes } from '../../recipes/index.ts';
 import { Arena } from '../arena/arena.tsx';
 import { MainCharts } from '../charts/main-charts.tsx';
@@ -27,6 +28,7 @@ const withRecipes =
     loadAllRecipes().then(load);
 const Lab = lazy(withRecipes(() => import('../labs/lab-page.tsx')));
 const ComparisonPage = lazy(() => import('../compare/comparison-page.tsx'));
+const JudgingPanel = lazy(() => import('../judging/judging-panel.tsx'));
 const PAGES = {
   labs: lazy(withRecipes(() => import('../labs/shelf.tsx'))),
   classroom: lazy(withRecipes(() => import('../classroom/classroom.tsx'))),
@@ -37,6 +39,7 @@ function Stage() {
   const { embed, panels } = usePage((state) => state.view);
   const taskId = usePage(({ experiment }) => experiment.settings.task);
   const races = usePage((state) => recipeOf(state).races === true);
+  const isJudged = usePage((state) => hasJudge(recipeOf(state)));
   const shows = (panel: Panel): boolean => panels.includes(panel);
   return (
     <>
@@ -52,6 +55,13 @@ function Stage() {
       <Contained name="charts">
         <MainCharts {...(races && { places: ['rewards', 'frontier'] })} />
       </Contained>
+      {isJudged && shows('arena') && (
+        <Contained name="judge">
+          <Suspense>
+            <JudgingPanel />
+          </Suspense>
+        </Contained>
+      )}
       <div className="side-by-side">
         {shows('ask') && !races && <Ask key={taskId} />}
         {shows('compare') && <Compare />}

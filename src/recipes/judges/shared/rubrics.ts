@@ -27,7 +27,7 @@ export const rubricSetting = {
   rubric: textSetting(1000, {
     title: 'Rubric',
     description:
-      'Criteria for every reply, with semicolons between. If it is empty, the usual ones hold: on stories, good grammar and good sense.',
+      'Criteria for every reply, with semicolons between. If it is empty, the usual ones hold. On stories those are "good grammar; good sense", and others are like an instruction\'s, such as "with a dragon".',
   }),
 };
 
@@ -138,7 +138,7 @@ export function checkAll(
     role: JUDGE,
     temperature: 0,
     query: gradingOf(sampler.format).check,
-    remark: (isMet, { criterion }) => (isMet || (how.count ?? 1) > 1 ? null : `judge: not ${criterion}`),
+    remark: (isMet, { criterion }) => (isMet || (how.count ?? 1) > 1 ? null : `judged to fail: ${criterion}`),
     ...how,
   });
 }
