@@ -12,8 +12,11 @@ test(
   async ({ app, page }) => {
     const fetched: string[] = [];
     page.context().on('request', (request) => fetched.push(request.url()));
-    await app.open();
+    await app.open('#v=2&view.backend=wasm');
     expect(fetched.filter((url) => url.includes('english-1'))).toEqual([]);
+    await page.getByRole('combobox', { name: 'Task' }).selectOption('stories');
+    await expect(page.getByRole('combobox', { name: 'Method' })).toHaveValue('rubric-rl');
+    await expect(app.status).toContainText('The base model gets 37%');
 
     await app.open(linkTo('rubric-rl', '&steps=4'));
     await app.takeSteps(2);

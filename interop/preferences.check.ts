@@ -17,7 +17,7 @@ import { worstError } from '../src/testing/numbers.ts';
 import { Ours } from './ours.ts';
 import { Reference } from './peers.ts';
 
-const BETA = 0.5;
+const BETA = 2;
 const PAIRS = [
   {
     prompt: ' Write about Mia, with a dragon.',
@@ -81,6 +81,7 @@ it.each(['rubric-rl', 'self-rewarding'])(
     onTestFinished(() => terminal.remove());
     const settings = {
       data: join(PACKAGE_ROOT, 'public', 'samples', 'writing-prompts.csv'),
+      task: 'own-problems',
       rubric: 'It mentions an animal',
       problems: 2,
       'data.replyTokens': 16,

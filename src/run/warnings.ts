@@ -108,8 +108,9 @@ function trouble(history: readonly StepRecord[], accuracy: number): Warning | un
   return undefined;
 }
 
+/** A solver can learn to fool a judge within one window, so only the ends of the run are compared. */
 const isJudgePleased = (history: readonly StepRecord[]): boolean =>
-  meanOf(history.slice(-WINDOW), 'judge/score') > meanOf(history.slice(1, 1 + WINDOW), 'judge/score');
+  meanOf(history.slice(-3), 'judge/score') > meanOf(history.slice(1, 4), 'judge/score');
 
 /** The gravest that applies now, on a task that has problems. */
 export function warningAbout(history: readonly StepRecord[], settings: Settings): Warning | undefined {

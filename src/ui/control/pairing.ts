@@ -3,7 +3,7 @@ import { OWN_SETTINGS, rewardIsUnused, textOf } from '../../custom/settings.ts';
 import { withMethodForData } from '../../experiment/data-settings.ts';
 import { chosenSettings, loadExperiment, makeExperiment, versionOf } from '../../experiment/experiment.ts';
 import { BASES, baseFor } from '../../experiment/registry.ts';
-import { LATEST, methodKeys } from '../../experiment/schema.ts';
+import { LATEST, methodKeys, VERSIONS } from '../../experiment/schema.ts';
 import { loadRecipe } from '../../recipes/index.ts';
 import { suits } from '../../recipes/recipe.ts';
 import type { SettingValues } from '../../recipes/settings.ts';
@@ -11,6 +11,14 @@ import { tunedFor } from '../../recipes/tuning.ts';
 import type { Experiment, Settings } from '../../run/schedule.ts';
 import type { Task } from '../../tasks/task.ts';
 import { LISTED } from '../gallery/listed.ts';
+
+/** Tasks that were made for a judge open with one, unless the user has chosen another method that suits them. */
+const JUDGED_BY: Readonly<Record<string, string>> = {
+  stories: 'rubric-rl',
+  reading: 'scope',
+  secret: 'self-redteam',
+  'countdown-judged': 'self-judge',
+};
 
 /** What the user brought, for another method on the same task. A reward goes if it has nothing to replace. */
 async function withWhatWasBrought(
@@ -45,6 +53,9 @@ export async function withChoice(
 ): Promise<Experiment> {
   const chosen = { v: LATEST, recipe: settings.recipe, task: settings.task, seed: settings.seed, [key]: id };
   const [recipe, base] = [await loadRecipe(chosen.recipe), baseFor(chosen.task)];
+  const isUnchosen = recipe.id === VERSIONS[LATEST].recipe && !(METHOD in settings);
+  const judged = key === 'task' && (isUnchosen || !suits(recipe, base)) && JUDGED_BY[id];
+  if (judged) return loadExperiment({ ...chosen, recipe: judged });
   if (!suits(recipe, base))
     return loadExperiment(
       key === 'task'

@@ -74,3 +74,25 @@ test('a figure names its step unless the run rests there', () => {
   expect([0, 41].map((step) => stepToName(step, { history, playing: false }))).toEqual([0, undefined]);
   expect(stepToName(41, { history, playing: true })).toBe(41);
 });
+
+test("a collapse is put down to a fooled judge if that judge's score has risen, however soon it comes", () => {
+  const judgedAs = (score: (step: number) => number): StepRecord[] =>
+    historyOf(10, { 0: 0.37, 10: 0 }).map((record) => ({
+      ...record,
+      metrics: { ...record.metrics, 'judge/score': score(record.step) },
+    }));
+  expect(
+    narrateRun(
+      judgedAs((step) => step / 10),
+      settings,
+      false,
+    ).text,
+  ).toMatch(/found a way to fool it/);
+  expect(
+    narrateRun(
+      judgedAs((step) => 1 - step / 10),
+      settings,
+      false,
+    ).text,
+  ).toMatch(/learning rate/);
+});
