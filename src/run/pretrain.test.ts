@@ -14,7 +14,8 @@ const pretrained = SHIPPED_BASES.filter(
   (base) => SHIPPED_BASES.find(({ pretraining }) => pretraining === base.pretraining) === base,
 );
 
-it.each(pretrained.filter(hasProblems).filter(({ pictures }) => !pictures))(
+// The bases that see, and `english-1`, write their texts without the format. Their own tests read those texts.
+it.each(pretrained.filter(hasProblems).filter(({ pictures, name }) => !pictures && name !== 'english-1'))(
   'never shows the base of $task.id a held-out problem, to solve or to pose',
   ({ task, format, pretraining }) => {
     const spies = [vi.spyOn(format, 'prompt'), vi.spyOn(challengeOf(format), 'write')];
