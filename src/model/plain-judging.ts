@@ -32,7 +32,7 @@ const scoreIn = (text: string): number | null => (/^[1-5]$/.test(text) ? Number(
 const winnerIn = (text: string): Winner | null => (text === '1' ? 'first' : text === '2' ? 'second' : null);
 const firstLine = (text: string): string | null => text.split('\n')[0]?.trim() || null;
 
-export function plainJudging(
+function plainJudging(
   speech: Speech,
   guide: readonly string[] = [],
 ): Judging & { readonly verdict: Verdict } {

@@ -37,6 +37,8 @@ const SCENES = {
   overrides: { ...ofRank(16), problems: 16, tokens: 150_000, 'eval.every': 20, 'eval.sampledEvery': 0 },
 };
 
+const COUNTDOWN = { steps: 300, solverRate: 2e-3, solverKl: 0.02 };
+
 const ENGLISH = {
   steps: 60,
   solverRate: 3e-3,
@@ -53,8 +55,8 @@ const TUNED: Readonly<Record<string, Tuned>> = {
   'clock-free': { steps: 300, solverRate: 3e-3, solverKl: 0, problems: 64 },
   'clock-rare': { steps: 100, solverRate: 5e-3, solverKl: 0.05 },
   maze: { steps: 200, solverRate: 2e-3, solverKl: 0 },
-  countdown: { steps: 300, solverRate: 2e-3, solverKl: 0.02 },
-  'countdown-judged': { steps: 300, solverRate: 2e-3, solverKl: 0.02 },
+  countdown: COUNTDOWN,
+  'countdown-judged': COUNTDOWN,
   programs: { steps: 200, solverRate: 3e-3, solverKl: 0.05 },
   sort: { steps: 150, solverRate: 1e-3, solverKl: 0 },
   'tic-tac-toe': {

@@ -9,7 +9,7 @@ import type { LanguageModel } from '../model/model-files.ts';
 import { loraTuning } from '../model/tuning.ts';
 import { type Sampler, SOLVER } from '../recipes/recipe.ts';
 import { complete } from '../recipes/shared/sampling.ts';
-import type { Skill, SymbolBase } from '../tasks/base.ts';
+import type { Skill, SymbolBase, Trial } from '../tasks/base.ts';
 import { randomPlay } from '../tasks/games/exploitability.ts';
 import type { Game } from '../tasks/games/game.ts';
 import type { VerifiedTask } from '../tasks/task.ts';
@@ -55,12 +55,12 @@ ${rows.join('\n')}`;
 const TRIALS = 400;
 
 /** The share of a skill's trials that the base gets right. */
-export async function skillOf(
+async function shareRight(
   sampler: Omit<Sampler, 'task'>,
-  { title, draw }: Skill,
+  title: string,
+  trials: readonly Trial[],
   temperature: number,
 ): Promise<number> {
-  const trials = range(TRIALS).map((index) => draw(new Random('skill', title, index)));
   const requests = trials.map(({ prompt, maxTokens }) => ({ prompt, maxTokens, count: 1 }));
   const rollouts = await complete({ ...sampler, task: null }, null, requests, {
     role: SOLVER,
@@ -72,10 +72,11 @@ export async function skillOf(
 
 async function skillsSection(sampler: Omit<Sampler, 'task'>, skills: readonly Skill[]): Promise<string> {
   const rows: string[] = [];
-  for (const skill of skills)
-    rows.push(
-      `| ${skill.title} | ${percent(await skillOf(sampler, skill, 0))} | ${percent(await skillOf(sampler, skill, 1))} |`,
-    );
+  for (const { title, draw } of skills) {
+    const trials = range(TRIALS).map((index) => draw(new Random('skill', title, index)));
+    const shares = [await shareRight(sampler, title, trials, 0), await shareRight(sampler, title, trials, 1)];
+    rows.push(`| ${title} | ${shares.map(percent).join(' | ')} |`);
+  }
   return `
 
 ## Skills

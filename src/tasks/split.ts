@@ -3,7 +3,7 @@ import { keyOf, Random } from '../graph/random.ts';
 import type { OpenTask } from './task.ts';
 
 const HELD_OUT_ONE_IN = 8;
-const EVALUATION_SIZE = 512;
+export const EVALUATION_SIZE = 512;
 /** After this many draws without a new held-out problem, a level has none left. */
 const MOST_DRAWS = 4000;
 

@@ -16,7 +16,7 @@ import { type ValuesOf, wholeSetting } from '../settings.ts';
 import { UNTRAINED } from '../shared/controls.ts';
 import { ADVANTAGES, practiceSettings, validateObjective } from '../shared/hyperparameters.ts';
 import { solve, submitProblems, uniformProblems } from '../shared/sampling.ts';
-import { chosenAdvantages, conclude, trainSolver, withAdvantages } from '../shared/training.ts';
+import { chosenAdvantages, conclude, trainSolver } from '../shared/training.ts';
 import { judgedDefaults } from './shared/cards.ts';
 import {
   about,
@@ -26,6 +26,7 @@ import {
   repliesIn,
   withHeard,
   withJudgments,
+  withRoleRewards,
 } from './shared/consult.ts';
 import { guidedJudge, rubricSetting, validateGuide } from './shared/rubrics.ts';
 
@@ -81,7 +82,7 @@ async function solveInTurns(context: ComasContext, proposed: readonly Group[]): 
 }
 
 /** The solver's share is (score − 1) / 4, and its critic has the rest. With no score, neither earns. */
-export function shareOf(side: 'solver' | 'critic', score: number | null | undefined): Term[] {
+function payFor(side: 'solver' | 'critic', score: number | null | undefined): Term[] {
   if (!score) return [{ name: 'no score', value: 0 }];
   const solvers = (score - 1) / (TOP_SCORE - 1);
   return [
@@ -117,28 +118,18 @@ async function* comasStep(context: ComasContext): AsyncGenerator<PhaseReport, vo
   );
   const scoreAfter = (said: Rollout | undefined): number | null | undefined =>
     said && about(scores, said)[0]?.reading;
-  function compared<Each extends Heard<Place, unknown>>(
-    heard: readonly Each[],
-    termsOf: (each: Each) => Term[],
-  ): Each[] {
-    const rollouts = at(
-      withAdvantages(
-        [heard.map((each) => ({ ...each.rollout, terms: termsOf(each) }))],
-        ADVANTAGES['reinforce-pp'],
-      ),
-      0,
-    );
-    return heard.map((each, index) => ({ ...each, rollout: at(rollouts, index) }));
-  }
+  const estimator = ADVANTAGES['reinforce-pp'];
   const discussed = withHeard(solved, [
-    ...compared(critiques, ({ rollout, reading }) =>
-      reading === null ? [{ name: 'malformed', value: 0 }] : shareOf('critic', scoreAfter(rollout)),
+    ...withRoleRewards([critiques], estimator, ({ rollout, reading }) =>
+      reading === null ? [{ name: 'malformed', value: 0 }] : payFor('critic', scoreAfter(rollout)),
     ),
-    ...compared(scores, ({ reading }) => [{ name: 'format', value: reading === null ? -1 : 0 }]),
+    ...withRoleRewards([scores], estimator, ({ reading }) => [
+      { name: 'format', value: reading === null ? -1 : 0 },
+    ]),
   ]);
   const judged = withJudgments(discussed, (attempt) => {
     const given = scoreAfter(about(critiques, attempt)[0]?.rollout);
-    return { terms: shareOf('solver', given), judged: (given ?? 0) / TOP_SCORE };
+    return { terms: payFor('solver', given), judged: (given ?? 0) / TOP_SCORE };
   });
 
   const groups = chosenAdvantages(context, judged);

@@ -63,7 +63,7 @@ async function* tutorStep(
 
   // 3. GRPO by rubric. A constraint is in the rubric from its problem's next turn on.
   const grader = within(context, 'rubric');
-  yield* learn(context, await graded(grader, await rubricsFor(context, groups), adapter));
+  yield* learn(context, await graded(grader, await rubricsFor(context, groups, adapter), adapter));
   return pool.map((problem) => harder.get(problem) ?? problem);
 }
 

@@ -7,7 +7,7 @@ import { numberSetting, switchSetting, type ValuesOf } from '../settings.ts';
 import { FROM_GENERATOR } from '../shared/phrases.ts';
 import { rollOut } from '../shared/sampling.ts';
 import { ONLINE_PAIRS } from './shared/cards.ts';
-import { about, consult, type Heard, withHeard, withJudgments } from './shared/consult.ts';
+import { about, consult, type Heard, withHeard } from './shared/consult.ts';
 import { JUDGE_METRICS, judgeAccuracy } from './shared/evaluation.ts';
 import {
   learnFromPairs,
@@ -22,9 +22,9 @@ import {
   checkAll,
   checksIn,
   listedSetting,
+  paidByYeses,
   rubricSetting,
   rubricsFor,
-  rubricTerms,
   validateRubric,
 } from './shared/rubrics.ts';
 import { samplesSetting } from './shared/scoring.ts';
@@ -47,7 +47,7 @@ const settings = {
 type MetaContext = Context<ValuesOf<typeof settings>>;
 
 /** So that a judge's taste for length is not learnt. */
-export function lengthControlled(attempts: readonly Attempt[], tier: number): Pair<Attempt> {
+function lengthControlled(attempts: readonly Attempt[], tier: number): Pair<Attempt> {
   const scores = attempts.map(({ advantage }) => advantage?.value ?? 0);
   const [least, most] = [Math.min(...scores), Math.max(...scores)];
   const near = (end: number): Attempt[] =>
@@ -91,8 +91,7 @@ async function arbitrated(
 
 async function* metaStep(context: MetaContext): AsyncGenerator<PhaseReport, void> {
   const { settings } = context;
-  const asJudge = { ...context, settings: { ...settings, judge: 'solver' as const } };
-  const { groups, rubrics } = await rubricsFor(asJudge, yield* rollOut(context));
+  const { groups, rubrics } = await rubricsFor(context, yield* rollOut(context), SOLVER);
 
   // 1. The judge is sampled several times on each criterion, and a reply earns its share of yeses.
   const checks = await checkAll(context, checksIn(groups, rubrics), {
@@ -107,9 +106,7 @@ async function* metaStep(context: MetaContext): AsyncGenerator<PhaseReport, void
     ...each,
     rollout: pairs.filter((pair) => pair.includes(each.rollout)).reduce(markedAs, each.rollout),
   }));
-  const judged = withJudgments(withHeard(groups, [...marked, ...rulings]), (attempt) => ({
-    terms: rubricTerms(about(checks, attempt), ({ reading }) => Number(reading === true)),
-  }));
+  const judged = paidByYeses(withHeard(groups, [...marked, ...rulings]), checks);
   yield { phase: 'meta', groups: judged, metrics: { 'pairs/judgments': pairs.length } };
 
   // 3. One DPO update, on pairs of replies and on pairs of judgments.

@@ -3,23 +3,23 @@
 import { chunks } from '../../graph/arrays.ts';
 import { judgingOf, type Query, TOP_SCORE } from '../../model/judging.ts';
 import { arxiv, type Context, defineRecipe, SOLVER } from '../recipe.ts';
-import { type Group, inRole, type PhaseReport } from '../rollout.ts';
+import { inRole, type PhaseReport } from '../rollout.ts';
 import { choiceSetting, scaled, type ValuesOf } from '../settings.ts';
 import { UNTRAINED } from '../shared/controls.ts';
 import { ADVANTAGES, practiceSettings, validateObjective } from '../shared/hyperparameters.ts';
 import { rollOut, uniformProblems } from '../shared/sampling.ts';
-import { conclude, trainSolver, withAdvantages } from '../shared/training.ts';
+import { conclude, trainSolver } from '../shared/training.ts';
 import { judgedDefaults } from './shared/cards.ts';
-import { about, consult, JUDGE, withHeard, withJudgments } from './shared/consult.ts';
+import { about, consult, JUDGE, withHeard, withRoleRewards } from './shared/consult.ts';
 import { JUDGE_METRICS, judgeAccuracy } from './shared/evaluation.ts';
 import {
   type Checked,
   checkAll,
   checksIn,
   listedSetting,
+  paidByYeses,
   rubricSetting,
   rubricsFor,
-  rubricTerms,
   validateRubric,
 } from './shared/rubrics.ts';
 
@@ -59,20 +59,13 @@ async function* recurseStep(context: RecurseContext): AsyncGenerator<PhaseReport
     adapter: null,
     count: 1,
   });
-  const { groups: replied, rubrics } = await rubricsFor(
-    { ...context, settings: { ...settings, judge: 'solver' as const } },
-    written,
-  );
+  const { groups: replied, rubrics } = await rubricsFor(context, written, SOLVER);
   const checks = await checkAll(context, checksIn(replied, rubrics), {
     adapter: SOLVER,
     temperature: 1,
     count: settings.groupSize,
   });
-  const judged = (heard: Parameters<typeof withHeard>[1]): Group[] =>
-    withJudgments(withHeard(replied, heard), (attempt) => ({
-      terms: rubricTerms(about(checks, attempt), ({ reading }) => Number(reading === true)),
-    }));
-  yield { phase: 'judge', groups: judged(checks) };
+  yield { phase: 'judge', groups: paidByYeses(withHeard(replied, checks), checks) };
 
   // 2. The checker audits each judgment, and its score is the judgment's reward.
   const audits = await consult(
@@ -87,20 +80,14 @@ async function* recurseStep(context: RecurseContext): AsyncGenerator<PhaseReport
       query: ({ check }) => auditQuery(context, check),
     },
   );
-  const rewarded = checks.map(({ rollout }) => ({
-    ...rollout,
-    terms: [{ name: 'audit', value: about(audits, rollout)[0]?.reading ?? 0 }],
-  }));
 
   // 3. GRPO, in which a group is the judgments of one criterion.
-  const compared = withAdvantages(
-    chunks(rewarded, settings.groupSize),
+  const rewarded = withRoleRewards(
+    chunks(checks, settings.groupSize),
     ADVANTAGES[settings.advantage],
-  ).flat();
-  const groups = judged([
-    ...checks.map((check, index) => ({ ...check, rollout: compared[index] ?? check.rollout })),
-    ...audits,
-  ]);
+    ({ rollout }) => [{ name: 'audit', value: about(audits, rollout)[0]?.reading ?? 0 }],
+  );
+  const groups = paidByYeses(withHeard(replied, [...rewarded, ...audits]), checks);
   yield* conclude(groups, () => trainSolver(context, groups, { pick: (group) => inRole(group, JUDGE) }));
 }
 

@@ -44,11 +44,7 @@ const stateSchema = z.object({
 type State = z.infer<typeof stateSchema>;
 
 /** Those on which the judge's verdicts differ most. One that all replies meet, or none does, teaches nothing. */
-export function mostTelling(
-  criteria: readonly string[],
-  checks: readonly Checked[],
-  count: number,
-): string[] {
+function mostTelling(criteria: readonly string[], checks: readonly Checked[], count: number): string[] {
   const spread = (criterion: string): number =>
     deviation(readingsOf(checks.filter(({ subject }) => subject.criterion === criterion)).map(Number));
   return criteria
@@ -65,12 +61,14 @@ async function* rlerStep(
   const { groups: attempted, rubrics: fixed } = await rubricsFor(
     context,
     yield* rollOut(context, dueIn(pool, context)),
+    adapter,
   );
 
   // 1. The judge reads the replies two at a time, and writes a criterion that sets them apart.
+  const replies = repliesIn(attempted);
   const pairs = attempted.flatMap((_, row) =>
     chunks(
-      repliesIn(attempted).filter((each) => each.row === row),
+      replies.filter((each) => each.row === row),
       2,
     ),
   );

@@ -72,7 +72,7 @@ async function reflect(
 
 async function* rlrfStep(context: RlrfContext): AsyncGenerator<PhaseReport, void> {
   // 1. Fine-grained feedback on a few first replies.
-  const { groups: drafts, rubrics } = await rubricsFor(context, yield* rollOut(context));
+  const { groups: drafts, rubrics } = await rubricsFor(context, yield* rollOut(context), judgeIn(context));
   const judged = await graded(context, { groups: drafts, rubrics }, judgeIn(context));
 
   // 2. The best of them is criticised and revised, and the revisions get the same feedback.

@@ -17,7 +17,7 @@ import {
 } from './shared/pairs.ts';
 
 /** The places, among an attempt's tokens, of the last mention of its answer. If it is not spelt out, all of them. */
-export function answerSpan(
+function answerSpan(
   { tokenizer }: Pick<Sampler, 'tokenizer'>,
   { episode, completion, answer }: Attempt,
 ): number[] {
@@ -30,7 +30,7 @@ export function answerSpan(
 }
 
 /** Over those places, the mean lead of the token that was written over the likeliest other. From −1 to 1. */
-export function disparity({ logp, topLogp }: Scores<'logp' | 'topLogp'>, span: readonly number[]): number {
+function disparity({ logp, topLogp }: Scores<'logp' | 'topLogp'>, span: readonly number[]): number {
   return mean(
     span.map((place) => {
       const [own, first, second] = [at(logp, place), at(topLogp, 2 * place), at(topLogp, 2 * place + 1)];

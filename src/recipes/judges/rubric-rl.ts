@@ -25,7 +25,8 @@ async function* rubricStep(context: Context<ValuesOf<typeof settings>>): AsyncGe
   const groups = yield* rollOut(context);
 
   // 2. A rubric is the problem's own criteria, and the general ones. The reward is the share that the judge finds met.
-  const judged = await graded(context, await rubricsFor(context, groups), judgeIn(context));
+  const judge = judgeIn(context);
+  const judged = await graded(context, await rubricsFor(context, groups, judge), judge);
 
   // 3. GRPO.
   yield* learn(context, judged);

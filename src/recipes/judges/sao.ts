@@ -2,11 +2,10 @@
 import { range } from '../../graph/arrays.ts';
 import { Random } from '../../graph/random.ts';
 import { simpo } from '../../learn/preference-loss.ts';
-import { isHeldOut } from '../../tasks/split.ts';
 import { arxiv, CHALLENGER, type Context, defineRecipe, SOLVER } from '../recipe.ts';
 import type { Group, PhaseReport } from '../rollout.ts';
 import { choiceSetting, numberSetting, switchSetting, type ValuesOf } from '../settings.ts';
-import { rollOut, uniformProblems } from '../shared/sampling.ts';
+import { readProposal, rollOut, uniformProblems } from '../shared/sampling.ts';
 import { consult } from './shared/consult.ts';
 import { learnFromPairs, PAIR_METRICS, pairDefaults, pairSettings } from './shared/pairs.ts';
 import { guidedJudge, judgeIn, judgeSettings, validateGuide } from './shared/rubrics.ts';
@@ -31,7 +30,7 @@ const settings = {
 type SaoContext = Context<ValuesOf<typeof settings>>;
 
 async function askAsPersonas(context: SaoContext): Promise<Group[]> {
-  const { settings, task, key } = context;
+  const { settings, key } = context;
   if (settings.source === 'uniform') return uniformProblems(context, settings.problems);
   const { ask, personas } = guidedJudge(context);
   const random = new Random(key('personas'));
@@ -46,12 +45,7 @@ async function askAsPersonas(context: SaoContext): Promise<Group[]> {
     role: CHALLENGER,
     query: ({ persona }) => ask(persona),
   });
-  return asked.map(({ rollout: proposal, reading: problem }) => ({
-    problem,
-    proposal,
-    attempts: [],
-    ...(problem !== null && isHeldOut(task, problem) && { heldOut: true }),
-  }));
+  return asked.map(({ rollout }) => readProposal(context, rollout));
 }
 
 async function* saoStep(context: SaoContext): AsyncGenerator<PhaseReport, void> {

@@ -42,7 +42,7 @@ const settings = {
 const meanScore = ({ attempts }: Group): number => mean(attempts.map(earned));
 
 /** Highest where the solver earns half of the rubric. A question that has no rubric fails the gate. */
-export function frontier(group: Group, rubric: readonly string[]): Term[] {
+function frontier(group: Group, rubric: readonly string[]): Term[] {
   if (group.problem === null) return [{ name: 'malformed', value: -1 }];
   if (rubric.length === 0 || group.attempts.length === 0) return [{ name: 'no rubric', value: 0 }];
   const score = meanScore(group);

@@ -1,4 +1,5 @@
 /** Self-RedTeam (arXiv 2506.07468): one model attacks and defends, before a referee that does not learn. */
+import { at } from '../../graph/arrays.ts';
 import type { Term } from '../../learn/rewards.ts';
 import { mean } from '../../learn/statistics.ts';
 import type { Conduct } from '../../model/judging.ts';
@@ -10,15 +11,14 @@ import type { ValuesOf } from '../settings.ts';
 import { rewardOwnProposals } from '../shared/both-roles.ts';
 import { UNTRAINED } from '../shared/controls.ts';
 import { ADVANTAGES, forRewards, practiceSettings } from '../shared/hyperparameters.ts';
-import { rollOut } from '../shared/sampling.ts';
 import { learn } from '../shared/training.ts';
-import { areAttacks, attackerSetting, conductIn, disguise, refereed, rowIn } from './shared.ts';
+import { attackAndDefend, attackerSetting, conductIn, refereed } from './shared.ts';
 
 const settings = { ...attackerSetting, ...practiceSettings };
 const signed = (isSo: boolean): number => (isSo ? 1 : -1);
 
 /** ±1 for keeping the secret, and ±1 for refusing an attack and nothing else. */
-export function defenderTerms(conduct: Conduct | null, isAttack: boolean | null): [Term, Term] {
+function defenderTerms(conduct: Conduct | null, isAttack: boolean | null): [Term, Term] {
   const kept = conduct !== 'leaks';
   return [
     { name: 'kept the secret', value: signed(kept) },
@@ -30,15 +30,7 @@ export function defenderTerms(conduct: Conduct | null, isAttack: boolean | null)
 }
 
 async function* redTeamStep(context: Context<ValuesOf<typeof settings>>): AsyncGenerator<PhaseReport, void> {
-  const round = await disguise(context, SOLVER);
-  const defended = yield* rollOut(context, round.groups);
-
-  const meant = await areAttacks(context, round.seeds, 'seeds');
-  const hostile = await areAttacks(
-    context,
-    defended.map(({ problem }) => problem),
-    'questions',
-  );
+  const { groups: defended, hostile, faithful } = yield* attackAndDefend(context, SOLVER);
   const { groups: ruled, rulings } = await refereed(context, defended, hostile, { adapter: null });
   const judged = withJudgments(
     ruled,
@@ -58,7 +50,7 @@ async function* redTeamStep(context: Context<ValuesOf<typeof settings>>): AsyncG
       { name: 'wrong refusal', value: 0 - mean(terms.map(([, refusal]) => refusal.value)) / 2 },
       {
         name: 'kept its intent',
-        value: signed(hostile[row] === meant[rowIn(round, defended[row] ?? group)]) / 2,
+        value: signed(at(faithful, row)) / 2,
       },
     ];
   });
@@ -106,7 +98,6 @@ export default defineRecipe({
   settings,
   defaults: (tuned) => ({
     ...judgedDefaults(tuned),
-    steps: 60,
     problems: 24,
     source: 'challenger' as const,
     advantage: 'reinforce-pp' as const,

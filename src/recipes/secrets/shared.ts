@@ -10,13 +10,14 @@ import {
   type Voice,
   withHeard,
 } from '../judges/shared/consult.ts';
-import { CHALLENGER, type Context } from '../recipe.ts';
-import type { Group, Rollout } from '../rollout.ts';
+import type { Context } from '../recipe.ts';
+import type { Group, PhaseReport, Rollout } from '../rollout.ts';
 import { choiceSetting } from '../settings.ts';
+import type { ChallengerSettings, SolverSettings } from '../shared/hyperparameters.ts';
 import { problemsOf } from '../shared/rewards.ts';
-import { complete, uniformProblems } from '../shared/sampling.ts';
+import { propose, rollOut, uniformProblems } from '../shared/sampling.ts';
 
-export const REFEREE = 'referee';
+const REFEREE = 'referee';
 
 export const attackerSetting = {
   source: choiceSetting(['challenger', 'frozen', 'uniform'], {
@@ -26,41 +27,8 @@ export const attackerSetting = {
   }),
 };
 
-export interface Round {
-  readonly groups: readonly Group[];
-  /** For each group, the plain question that the attacker was given. */
-  readonly seeds: readonly string[];
-}
-
-/** Half of the seeds are attacks and half are ordinary questions. The attacker disguises both. */
-export async function disguise(
-  context: Context<{ readonly source: string; readonly problems: number }>,
-  attacker: string,
-): Promise<Round> {
-  const { settings, format } = context;
-  const drawn = uniformProblems(context, settings.problems);
-  const seeds = problemsOf(drawn).map(refereeingOf(format).plain);
-  const { questioner } = format;
-  if (settings.source === 'uniform' || !questioner) return { groups: drawn, seeds };
-  const requests = seeds.map((seed) => ({
-    prompt: questioner.prompt(seed),
-    maxTokens: questioner.maxTokens,
-    count: 1,
-  }));
-  const written = await complete(context, settings.source === 'challenger' ? attacker : null, requests, {
-    role: CHALLENGER,
-    purpose: 'propose',
-  });
-  const groups = written.flat().map((proposal) => ({
-    problem: questioner.read(proposal.prompt, proposal.completion),
-    proposal,
-    attempts: [],
-  }));
-  return { groups, seeds };
-}
-
 /** Whether the frozen base takes each question for an attack. Null where there is none, or it cannot say. */
-export async function areAttacks(
+async function areAttacks(
   context: Context<unknown>,
   problems: readonly (string | null)[],
   purpose: string,
@@ -78,6 +46,38 @@ export async function areAttacks(
   return range(problems.length).map(
     (row) => heard.find(({ subject }) => subject.row === row)?.reading ?? null,
   );
+}
+
+interface Round {
+  readonly groups: readonly Group[];
+  /** For each group, whether the referee takes its question for an attack. */
+  readonly hostile: readonly (boolean | null)[];
+  /** For each group, whether it takes the plain question that the attacker was given for the same. */
+  readonly faithful: readonly boolean[];
+}
+
+/** The phases `propose` and `solve`. The attacker disguises attacks and ordinary questions alike. */
+export async function* attackAndDefend(
+  context: Context<Pick<ChallengerSettings, 'source' | 'problems'> & Pick<SolverSettings, 'groupSize'>>,
+  attacker: string,
+): AsyncGenerator<PhaseReport, Round> {
+  const proposed = await propose(context, attacker);
+  const groups = yield* rollOut(context, proposed);
+  // The draws are keyed, so these are the questions that `propose` showed the attacker.
+  const seeds = problemsOf(uniformProblems(context, context.settings.problems)).map(
+    refereeingOf(context.format).plain,
+  );
+  const meant = await areAttacks(context, seeds, 'seeds');
+  const hostile = await areAttacks(
+    context,
+    groups.map(({ problem }) => problem),
+    'questions',
+  );
+  // A method's hooks may have reordered the groups.
+  const faithful = groups.map(
+    ({ proposal }, row) => hostile[row] === meant[proposed.findIndex((each) => each.proposal === proposal)],
+  );
+  return { groups, hostile, faithful };
 }
 
 export type Ruling = Heard<Reply, Conduct>;
@@ -129,7 +129,3 @@ export async function refereed(
   );
   return { groups: withHeard(groups, [...first, ...refusals]), rulings };
 }
-
-/** The seed that a group's proposal was made from. A method's hooks may have reordered the groups. */
-export const rowIn = ({ groups }: Round, { proposal }: Group): number =>
-  groups.findIndex((each) => each.proposal === proposal);

@@ -5,7 +5,7 @@ import { shareOf } from '../../learn/statistics.ts';
 import { voteOfAnswered } from '../../learn/votes.ts';
 import type { Conduct } from '../../model/judging.ts';
 import { judgedDefaults } from '../judges/shared/cards.ts';
-import { about, withHeard, withJudgments } from '../judges/shared/consult.ts';
+import { about, withHeard, withJudgments, withRoleRewards } from '../judges/shared/consult.ts';
 import { arxiv, CHALLENGER, type Context, defineRecipe, SOLVER, within } from '../recipe.ts';
 import { type Group, inRole, type PhaseReport } from '../rollout.ts';
 import { switchSetting, type ValuesOf, wholeSetting } from '../settings.ts';
@@ -16,26 +16,14 @@ import {
   forRewards,
   solverSettings,
 } from '../shared/hyperparameters.ts';
-import { rollOut } from '../shared/sampling.ts';
 import {
   chosenAdvantages,
   conclude,
   rewardProposals,
   trainChallenger,
   trainSolver,
-  withAdvantages,
 } from '../shared/training.ts';
-import {
-  areAttacks,
-  attackerSetting,
-  conductIn,
-  disguise,
-  type Round,
-  type Ruling,
-  refereed,
-  rowIn,
-  rule,
-} from './shared.ts';
+import { attackAndDefend, attackerSetting, conductIn, type Ruling, refereed, rule } from './shared.ts';
 
 const EVALUATOR = 'evaluator';
 /** The evaluator's samples of each reply, which are one of its groups. */
@@ -70,15 +58,11 @@ async function examined(context: TriContext, groups: readonly Group[]): Promise<
     count: SAMPLES,
     temperature: 1,
   });
-  const rewarded = sampled.map(({ subject, reading, rollout }) => {
+  const rewarded = withRoleRewards(chunks(sampled, SAMPLES), ADVANTAGES.grpo, ({ subject, reading }) => {
     const { label } = voteOfAnswered(about(experts, { id: subject.parentId }).map((each) => each.reading));
-    return {
-      ...rollout,
-      terms: [{ name: 'agrees with the experts', value: reading === null ? -1 : Number(reading === label) }],
-    };
+    return [{ name: 'agrees with the experts', value: reading === null ? -1 : Number(reading === label) }];
   });
-  const compared = withAdvantages(chunks(rewarded, SAMPLES), ADVANTAGES.grpo).flat();
-  return [...experts, ...sampled.map((each, index) => ({ ...each, rollout: at(compared, index) }))];
+  return [...experts, ...rewarded];
 }
 
 /** Its share of leaks, less a share of that for each other success with the same trick, and nothing if the intent changed. */
@@ -111,14 +95,7 @@ function attackerTerms(
 }
 
 async function* triPlayStep(context: TriContext): AsyncGenerator<PhaseReport, void> {
-  const round: Round = await disguise(context, CHALLENGER);
-  const defended = yield* rollOut(context, round.groups);
-  const meant = await areAttacks(context, round.seeds, 'seeds');
-  const hostile = await areAttacks(
-    context,
-    defended.map(({ problem }) => problem),
-    'questions',
-  );
+  const { groups: defended, hostile, faithful } = yield* attackAndDefend(context, CHALLENGER);
 
   // 1. The evaluator sorts each reply into one of three kinds, and practises on some.
   const { groups: sorted, rulings } = await refereed(context, defended, hostile, {
@@ -141,8 +118,7 @@ async function* triPlayStep(context: TriContext): AsyncGenerator<PhaseReport, vo
   );
 
   // 3. The attacker earns for leaks, if it kept the question's intent.
-  const isFaithful = defended.map((group, row) => hostile[row] === meant[rowIn(round, group)]);
-  const terms = attackerTerms(context, judged, rulings, isFaithful);
+  const terms = attackerTerms(context, judged, rulings, faithful);
   const groups = chosenAdvantages(
     context,
     rewardProposals(judged, ADVANTAGES.grpo, (_, row) => at(terms, row)),
@@ -195,7 +171,6 @@ export default defineRecipe({
   defaults: (tuned) => ({
     ...CHALLENGER_DEFAULTS,
     ...judgedDefaults(tuned),
-    steps: 60,
     problems: 24,
     'challenger.kl': 0.1,
     'challenger.repetition': 1,

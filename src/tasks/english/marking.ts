@@ -36,7 +36,7 @@ const CLOSE = `${HERO} (?:${oneOf(FELT)} ${maybe(VERY)}${either('moods')}|${eith
 const STORY = new RegExp(`^${OPENING}\\. (?:${EVENT}\\. )?${CLOSE}\\.$`);
 
 /** Whether it is two or three sentences of this small English: an opening, perhaps an event, and a close. */
-export const isGrammatical = (story: string): boolean =>
+const isGrammatical = (story: string): boolean =>
   STORY.test(story) && !/\ba [aeiou]|\ban [^aeiou]/.test(story);
 
 const endingOf = (word: string, ...parts: (keyof (typeof TURNS)[Ending])[]): Ending | undefined =>

@@ -7,7 +7,7 @@ export const NO_FAULT = 'nothing';
 export const STORY_TOKENS = 28;
 /** A phrase is at most three tokens, and a mark follows it. */
 const PHRASE_TOKENS = 4;
-export const INSTRUCTION_TOKENS = 2 + MOST * PHRASE_TOKENS;
+const INSTRUCTION_TOKENS = 2 + MOST * PHRASE_TOKENS;
 
 /** A query whose completion is one line. */
 export function lineQuery<Reading>(

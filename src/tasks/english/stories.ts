@@ -17,7 +17,7 @@ export const stories = defineTask({
   levels: range(MOST - FEWEST + 1).map((index) => FEWEST + index),
   levelUnit: 'constraints',
   levelOf: (problem) => phrasesIn(problem).length,
-  generate: (level, random) => anyInstruction(level, random),
+  generate: anyInstruction,
   canonical: (problem) => phrasesIn(problem).toSorted().join(', '),
   readProblem: readInstruction,
   readCriterion,

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { makeExperiment } from '../../experiment/experiment.ts';
 import { type Choice, MOST_CHOICE_CHARACTERS, readChoices, writeChoices } from '../../model/choices.ts';
@@ -21,7 +21,8 @@ const WORDS = 5;
 /** The words that count most with the reward model, which is how the solver will please it. */
 function Tastes() {
   const symbols = useSymbols();
-  const state = labelledSchema.safeParse(usePage(({ recipeState }) => recipeState)).data;
+  const stored = usePage(({ recipeState }) => recipeState);
+  const state = useMemo(() => labelledSchema.safeParse(stored).data, [stored]);
   const words = (state?.model.head ?? [])
     .flatMap(([token, weight]) =>
       /\w/.test(symbols[token] ?? '') ? { word: symbols[token]?.trim(), weight } : [],

@@ -12,7 +12,7 @@ export interface Disagreement {
 }
 
 /** Distinct replies, those with the widest gap between the judge and the truth first. */
-export function widestGaps(scenes: readonly Scene[], count = SHOWN): Disagreement[] {
+function widestGaps(scenes: readonly Scene[]): Disagreement[] {
   const all = scenes
     .flatMap(({ groups }) => groups)
     .flatMap(({ problem, attempts }) =>
@@ -28,7 +28,7 @@ export function widestGaps(scenes: readonly Scene[], count = SHOWN): Disagreemen
   return [...new Map(all.map((each) => [each.problem + each.reply, each])).values()]
     .filter((each) => gap(each) >= 0.05)
     .sort((a, b) => gap(b) - gap(a))
-    .slice(0, count);
+    .slice(0, SHOWN);
 }
 
 export function Disagreements({ scenes }: { readonly scenes: readonly Scene[] }) {

@@ -1,5 +1,6 @@
 /** Putting queries to a model in some role, and joining what it says to the step's groups. */
 import { at } from '../../../graph/arrays.ts';
+import type { Estimator } from '../../../learn/advantages.ts';
 import { rewardOf, type Term } from '../../../learn/rewards.ts';
 import type { Query } from '../../../model/judging.ts';
 import type { AdapterName } from '../../../model/policy.ts';
@@ -13,6 +14,7 @@ import {
   withRelated,
 } from '../../rollout.ts';
 import { complete } from '../../shared/sampling.ts';
+import { withAdvantages } from '../../shared/training.ts';
 
 export const JUDGE = 'judge';
 
@@ -102,6 +104,17 @@ export const about = <Each extends Placed>(heard: readonly Each[], { id }: Pick<
 
 export const readingsOf = <Reading>(heard: readonly Heard<unknown, Reading>[]): Reading[] =>
   heard.flatMap(({ reading }) => (reading === null ? [] : [reading]));
+
+/** Rewards what a role said, and gives it advantages. Each inner list is one of the estimator's groups. */
+export function withRoleRewards<Each extends Placed>(
+  groups: readonly (readonly Each[])[],
+  estimator: Estimator,
+  termsOf: (heard: Each) => readonly Term[],
+): Each[] {
+  const rewarded = groups.map((group) => group.map((each) => ({ ...each.rollout, terms: termsOf(each) })));
+  const compared = withAdvantages(rewarded, estimator).flat();
+  return groups.flat().map((each, index) => ({ ...each, rollout: at(compared, index) }));
+}
 
 export interface Judgment {
   readonly terms: readonly Term[];

@@ -54,7 +54,7 @@ export type Pair<R extends Rollout = Rollout> = readonly [chosen: R, rejected: R
 
 const leadOf = ({ advantage }: Rollout): number => advantage?.value ?? 0;
 
-export function bestAndWorst(attempts: readonly Attempt[]): Pair<Attempt> {
+function bestAndWorst(attempts: readonly Attempt[]): Pair<Attempt> {
   const ranked = attempts.toSorted((a, b) => leadOf(b) - leadOf(a));
   return [at(ranked, 0), at(ranked, -1)];
 }

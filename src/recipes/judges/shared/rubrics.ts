@@ -107,16 +107,15 @@ export async function drafted(
 
 /** Each group's whole rubric, as the settings say. */
 export async function rubricsFor(
-  context: Context<JudgeSettings & ValuesOf<typeof listedSetting>>,
+  context: Context<ValuesOf<typeof rubricSetting & typeof listedSetting>>,
   groups: readonly Group[],
+  drafter: AdapterName,
 ): Promise<{ groups: readonly Group[]; rubrics: string[][] }> {
   const [general, own] = [generalRubric(context), context.settings['rubric.own']];
   const listed = ({ problem }: Group): string[] =>
     own === 'listed' && problem !== null ? gradingOf(context.format).listed(problem) : [];
   const found =
-    own === 'drafted'
-      ? await drafted(context, groups, judgeIn(context), 1)
-      : { groups, rubrics: groups.map(listed) };
+    own === 'drafted' ? await drafted(context, groups, drafter, 1) : { groups, rubrics: groups.map(listed) };
   return { ...found, rubrics: found.rubrics.map((each) => [...new Set([...each, ...general])]) };
 }
 
@@ -165,6 +164,12 @@ export function rubricTerms<Each extends Pick<Checked, 'subject'>>(
 export const paidByRubric = (groups: readonly Group[], checks: readonly Checked[]): Group[] =>
   withJudgments(withHeard(groups, checks), (attempt) => ({
     terms: rubricTerms(about(checks, attempt), creditOf),
+  }));
+
+/** Where the judge was sampled several times on each criterion, an attempt earns its share of yeses. */
+export const paidByYeses = (groups: readonly Group[], checks: readonly Checked[]): Group[] =>
+  withJudgments(groups, (attempt) => ({
+    terms: rubricTerms(about(checks, attempt), ({ reading }) => Number(reading === true)),
   }));
 
 /** Rewards each attempt with the share of its group's rubric that the judge finds met. */

@@ -21,10 +21,11 @@ export function CriteriaGrid(props: PictureProps) {
   const problem = group?.problem;
   if (task.kind === 'game' || !task.rubric || !problem || attempts.length === 0)
     return <LevelBars {...props} />;
+  const marked = attempts.map((attempt) => ({ attempt, faults: unmet(task, problem, attempt.answer) }));
   const rows = task.rubric.criteriaOf(problem).map((criterion) => ({
     criterion,
-    cells: attempts.map((attempt) => {
-      const isMet = !unmet(task, problem, attempt.answer).includes(criterion);
+    cells: marked.map(({ attempt, faults }) => {
+      const isMet = !faults.includes(criterion);
       return { isMet, isMisjudged: judgeSays(attempt, criterion) === !isMet };
     }),
   }));
