@@ -100,7 +100,7 @@ export default defineRecipe({
   afterDescription: true,
   departures: [
     'The reasoning is one word of evidence, and the checker has no meta-rubric.',
-    'There is no monitor that stops the run early. The chart of held-out accuracy shows where it would.',
+    "There is no monitor that stops the run early. The chart of the judge's accuracy shows where it would.",
     'Only judgments are trained on, and the same adapter writes worse stories for it.',
   ],
   family: 'judges',
