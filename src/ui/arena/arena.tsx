@@ -6,7 +6,7 @@ import { stepToName } from '../charts/as-of.ts';
 import { hasNoAccuracy, NO_ACCURACY } from '../charts/charted.ts';
 import type { GameLook } from '../pictures/games/board.ts';
 import { GameDetail, GameList, tellingGame } from '../pictures/games/game-arena.tsx';
-import { lookOf, ruleLookOf } from '../pictures/index.ts';
+import { useLook, useRuleLook } from '../pictures/index.ts';
 import { comingSettings, gameOf, type PageState, recipeOf, taskOf, usePage } from '../state/store.ts';
 import { AttemptList } from './attempt-list.tsx';
 import { mostTelling } from './groups.ts';
@@ -29,7 +29,7 @@ function Picture({ scene, chosen }: { readonly scene: Scene | undefined; readonl
     const earlier = usePage.getState().scenes.filter(({ step }) => step < scene.step);
     return [...earlier, scene];
   }, [scene]);
-  const Drawing = ruleLookOf(task).Picture;
+  const Drawing = useRuleLook().Picture;
   if (isUnmeasured) return <p className="note">{NO_ACCURACY}</p>;
   return (
     <Drawing task={task} evaluated={evaluated} asOf={asOf} recent={recent} group={scene?.groups[chosen]} />
@@ -115,7 +115,7 @@ export function Arena() {
   const shown = usePage(
     useShallow(({ scene, held }) => ({ scene: held?.scene ?? scene, held: held?.group })),
   );
-  const [{ id }, game] = [usePage(taskOf), usePage(gameOf)];
-  const look = lookOf(id).game;
-  return game && look ? <Games {...shown} game={game} look={look} /> : <Problems {...shown} />;
+  const [game, look] = [usePage(gameOf), useLook().game];
+  if (!game) return <Problems {...shown} />;
+  return look && <Games {...shown} game={game} look={look} />;
 }

@@ -2,8 +2,9 @@ import { SOLVER } from '../../recipes/recipe.ts';
 import type { Group } from '../../recipes/rollout.ts';
 import { amount } from '../components/format.ts';
 import { Scroller } from '../components/scroller.tsx';
+import { useLook } from '../pictures/index.ts';
 import { linesOf, problemText, rewardIn, roleName, takeawayOf } from './groups.ts';
-import { AdvantageBar, Answer, Problem, Seen, Tally, useLook } from './marks.tsx';
+import { AdvantageBar, Answer, Problem, Seen, Tally } from './marks.tsx';
 import { Tokens, UNSURE } from './tokens.tsx';
 import { Remarks, Verdict } from './verdict.tsx';
 

@@ -2,7 +2,7 @@ import { Search } from 'lucide-react';
 import { useState } from 'react';
 import type { Scene } from '../../run/turns.ts';
 import { Modal } from '../components/modal.tsx';
-import { lookOf } from '../pictures/index.ts';
+import { useLook } from '../pictures/index.ts';
 import { usePage } from '../state/store.ts';
 import { GroupDetail } from './group-detail.tsx';
 import { mostTelling, problemText } from './groups.ts';
@@ -19,7 +19,7 @@ function Inspector(first: Choice) {
     const others = usePage.getState().scenes.filter(({ step }) => step !== first.scene.step);
     return [...others, first.scene].sort((a, b) => b.step - a.step);
   });
-  const { spoken } = usePage(({ experiment }) => lookOf(experiment.settings.task));
+  const { spoken } = useLook();
   const shown = scene.groups[group];
   const chooseStep = (step: number): void => {
     const next = scenes.find((each) => each.step === step);

@@ -2,7 +2,7 @@
 import { openRun } from '../control/player.ts';
 import { useAnswers } from '../control/use-answers.ts';
 import type { GameLook } from '../pictures/games/board.ts';
-import { lookOf } from '../pictures/index.ts';
+import { useLook } from '../pictures/index.ts';
 import { recipeOf, taskOf, usePage } from '../state/store.ts';
 import { Reply } from './marks.tsx';
 import type { Source } from './phase-strip.tsx';
@@ -38,12 +38,13 @@ export function ProblemsIntroduction({ source }: { readonly source: Source }) {
 
 export function SolverIntroduction() {
   const task = usePage(taskOf);
+  const { replyGuide } = useLook();
   const base = useAnswers(task.example).answers?.[0];
   return (
     <div className="introduction">
       <p>The player that answers them. {task.summary}</p>
       {base && <Reply by="Before any training" judged={base} />}
-      {base && <p className="note">{lookOf(task.id).replyGuide}</p>}
+      {base && <p className="note">{replyGuide}</p>}
     </div>
   );
 }

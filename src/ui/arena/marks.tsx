@@ -4,13 +4,10 @@ import type { Group, Rollout } from '../../recipes/rollout.ts';
 import type { Prediction } from '../../run/evaluation.ts';
 import { counted, signed } from '../components/format.ts';
 import { Verdict } from '../components/verdict.tsx';
-import { lookOf } from '../pictures/index.ts';
-import type { EditedProps, Look } from '../pictures/picture.ts';
-import { usePage } from '../state/store.ts';
+import { useLook } from '../pictures/index.ts';
+import type { EditedProps } from '../pictures/picture.ts';
 import { problemText } from './groups.ts';
 import { Tokens } from './tokens.tsx';
-
-export const useLook = (): Look => usePage(({ experiment }) => lookOf(experiment.settings.task));
 
 /** A problem or a prompt in full, with any picture that it names. */
 export function FullText({ text }: { readonly text: string }) {

@@ -3,7 +3,7 @@ import { markOf, marksIn } from '../../model/patches.ts';
 import type { Rollout } from '../../recipes/rollout.ts';
 import { toolIn } from '../../tasks/task.ts';
 import { percent } from '../components/format.ts';
-import { lookOf } from '../pictures/index.ts';
+import { useLook } from '../pictures/index.ts';
 import { taskOf, usePage } from '../state/store.ts';
 
 export interface Token {
@@ -65,9 +65,7 @@ function Shaded({ text, chance, isCall }: Token & { readonly isCall: boolean }) 
 /** What the model wrote. The less sure it was of a token, the stronger the highlight. */
 export function Tokens({ rollout }: { readonly rollout: Rollout }) {
   const symbols = useSymbols();
-  const { startsPhrase, Illustrated, isProse } = usePage(({ experiment }) =>
-    lookOf(experiment.settings.task),
-  );
+  const { startsPhrase, Illustrated, isProse } = useLook();
   const hasTool = usePage((state) => toolIn(taskOf(state)) !== undefined);
   if (symbols.length === 0) return <code className="tokens">{rollout.completion}</code>;
   // In prose most words are a free choice, so shading doubt would only hide the text. The inspector still has it.

@@ -7,7 +7,7 @@ import { change, openRun } from '../control/player.ts';
 import { useAnswers } from '../control/use-answers.ts';
 import { useDraft } from '../drafts/drafts.ts';
 import { PlayPanel } from '../pictures/games/play-panel.tsx';
-import { lookOf, ruleLookOf } from '../pictures/index.ts';
+import { useLook, useRuleLook } from '../pictures/index.ts';
 import { comingSettings, gameOf, notify, taskOf, usePage } from '../state/store.ts';
 
 /** Makes the problem the parent of the next step's edits. A finished run starts again with it. */
@@ -36,8 +36,7 @@ function HandIn({ problem }: { readonly problem: string }) {
 
 /** The base beside the evolved solver, on a problem of the user's own. */
 function Question() {
-  const task = usePage(taskOf);
-  const [{ id, example }, { Editor, Answers }] = [task, ruleLookOf(task)];
+  const [{ id, example }, { Editor, Answers }] = [usePage(taskOf), useRuleLook()];
   const canHandIn = usePage(({ experiment, view }) => 'parent' in experiment.settings && !view.lab);
   const [typed, setTyped] = useDraft(`ask ${id}`, example);
   const [asked, setAsked] = useDraft(`asked ${id}`, example);
@@ -96,9 +95,8 @@ function Question() {
 }
 
 export function Ask() {
-  const [{ id }, game] = [usePage(taskOf), usePage(gameOf)];
-  const look = lookOf(id).game;
+  const [game, look] = [usePage(gameOf), useLook().game];
   // A tally of games is against one run's solver.
   const runId = usePage((state) => state.runId);
-  return game && look ? <PlayPanel key={runId} game={game} look={look} /> : <Question />;
+  return game ? look && <PlayPanel key={runId} game={game} look={look} /> : <Question />;
 }

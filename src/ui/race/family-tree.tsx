@@ -10,8 +10,8 @@ import { LinkButton } from '../components/button.tsx';
 import { counted, percent } from '../components/format.ts';
 import { Scroller } from '../components/scroller.tsx';
 import { openRun } from '../control/player.ts';
-import { lookOf } from '../pictures/index.ts';
-import { comingSettings, problemTaskOf, taskOf, usePage } from '../state/store.ts';
+import { useLook } from '../pictures/index.ts';
+import { comingSettings, problemTaskOf, usePage } from '../state/store.ts';
 import { bestFamily, type Family, type Row, rowsOf } from './family.ts';
 
 const MOST_ROWS = 10;
@@ -56,7 +56,7 @@ function Rate({ rate }: { readonly rate: number | undefined }) {
 
 function Tree({ lines, empty }: { readonly lines: readonly Line[]; readonly empty: string }) {
   const levelOf = usePage((state) => problemTaskOf(state)?.levelOf) ?? Number;
-  const { treeGuide = '' } = lookOf(usePage(taskOf).id);
+  const { treeGuide = '' } = useLook();
   const [family, setFamily] = useState<Family>();
   const [isWhole, setWhole] = useState(false);
   const best = useMemo(() => bestFamily(lines, levelOf, family), [lines, levelOf, family]);

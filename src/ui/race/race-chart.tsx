@@ -6,7 +6,7 @@ import { overlays } from '../charts/overlays.ts';
 import { measured, type Series, sampled, wilson } from '../charts/series.ts';
 import { MUTED, SOLVER_COLOUR } from '../components/colours.ts';
 import { percent } from '../components/format.ts';
-import { lookOf } from '../pictures/index.ts';
+import { useLook } from '../pictures/index.ts';
 import { rivalHistory, runnerOf, standingOf } from './standing.ts';
 
 export const RaceChart = memo((page: Charted) => {
@@ -28,7 +28,7 @@ export const RaceChart = memo((page: Charted) => {
     ...lines('plain practice', MUTED, rivalHistory(page)),
   ];
   const standing = standingOf(page);
-  const { blindSpot = 'a test of every level' } = lookOf(page.experiment.settings.task);
+  const { blindSpot = 'a test of every level' } = useLook();
   const dotted = series.length > 2 ? ' Dotted: as many ordinary ones, where hard cases are rare.' : '';
   return (
     <LineFigure

@@ -2,7 +2,7 @@
 import type { StepRecord } from '../../run/record.ts';
 import { measured, type Point } from '../charts/series.ts';
 import { compact, percent } from '../components/format.ts';
-import { lookOf } from '../pictures/index.ts';
+import type { Look } from '../pictures/picture.ts';
 import { isFinished, type PageState } from '../state/store.ts';
 
 type Race = Pick<PageState, 'experiment' | 'history' | 'rival'>;
@@ -33,7 +33,7 @@ export function standingOf(race: Race): { own: Point; rival: Point } | undefined
   return undefined;
 }
 
-export function narrateRace(race: Race): string | undefined {
+export function narrateRace(race: Race, { blindSpot = 'a test of every level' }: Look): string | undefined {
   const standing = standingOf(race);
   if (!standing) return undefined;
   const { own, rival } = standing;
@@ -41,7 +41,6 @@ export function narrateRace(race: Race): string | undefined {
   if (own.step === 0 && ('adapter' in race.experiment.settings || isFinished(race))) return undefined;
   if (own.step === 0) {
     const [ordinary] = measured(race.history, 'eval/ordinary');
-    const { blindSpot = 'a test of every level' } = lookOf(race.experiment.settings.task);
     const known = ordinary
       ? `${percent(ordinary.value)} of ordinary problems right, but ${percent(own.value)} on ${blindSpot}`
       : `${percent(own.value)} of the held-out problems right`;

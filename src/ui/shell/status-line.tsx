@@ -5,6 +5,8 @@ import { duration } from '../components/format.ts';
 import { usePaced } from '../components/use-paced.ts';
 import { openRun, reopen, replayTo } from '../control/player.ts';
 import { showOwn } from '../custom/bring.ts';
+import { useLook } from '../pictures/index.ts';
+import type { Look } from '../pictures/picture.ts';
 import { isRace } from '../race/rival.ts';
 import { narrateRace } from '../race/standing.ts';
 import {
@@ -68,7 +70,7 @@ function Failure({
   );
 }
 
-function narrate(page: PageState): Narration {
+function narrate(page: PageState, look: Look): Narration {
   const { experiment, history, scene, byPhase } = page;
   const [game, settings, finished] = [gameOf(page), comingSettings(page), isFinished(page)];
   if (byPhase && scene && !finished) {
@@ -78,7 +80,7 @@ function narrate(page: PageState): Narration {
   }
   if (game) return narrateGames(game, history, settings, finished);
   const usual = narrateRun(history, settings, finished);
-  const text = isRace(page) && usual.goodStep === undefined && narrateRace(page);
+  const text = isRace(page) && usual.goodStep === undefined && narrateRace(page, look);
   return text ? { text } : usual;
 }
 
@@ -86,7 +88,7 @@ function Sentence({ page }: { readonly page: PageState }) {
   const { scene, byPhase, playing, slow, msPerStep } = page;
   const finished = isFinished(page);
   const phases = Object.keys(recipeOf(page).phases);
-  const { text, isWarning, goodStep } = narrate(page);
+  const { text, isWarning, goodStep } = narrate(page, useLook());
   const left = playing && msPerStep !== undefined && (totalSteps(page) - stepOf(page)) * msPerStep;
   return (
     <div className={isWarning ? 'sentence warning' : 'sentence'}>

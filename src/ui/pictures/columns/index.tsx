@@ -25,7 +25,7 @@ function lookFor({ resultOf, passesOn, chain, blindSpot }: Arithmetic): Look {
       columnsOf(problem).map((column, place) => (
         <span
           key={place}
-          className={`${passesOn(column) ? 'in-chain' : ''} ${place === written ? 'written' : ''}`}
+          className={`${passesOn(column) ? 'in-chain' : ''} ${place === written ? 'edited-digit' : ''}`}
         >
           {column[row]}
         </span>
