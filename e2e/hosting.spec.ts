@@ -16,6 +16,21 @@ const compressed = (files: readonly string[]): number =>
     0,
   );
 
+/** In bytes. `docs/performance.md` says where these come from. */
+const FIRST_LOAD = { raw: 2_564_803, compressed: 1_280_958 };
+
+test('the first page load stays within its budget', SLOW, async ({ app, page, site }, info) => {
+  await app.open('');
+  await expect(app.status).toContainText('Press Play');
+  await page.waitForLoadState('networkidle');
+  const files = [...new Set(site.requests)];
+  expect(files.join()).toMatch(/run\.worker.*model\.onnx/);
+  const raw = files.reduce((total, file) => total + built(file).length, 0);
+  info.annotations.push({ type: 'bytes', description: `${raw}, or ${compressed(files)} compressed` });
+  expect(raw).toBeLessThanOrEqual(FIRST_LOAD.raw);
+  expect(compressed(files)).toBeLessThanOrEqual(FIRST_LOAD.compressed);
+});
+
 test.describe('under a sub-path, with a service worker', SLOW, () => {
   test.use({ hosting: { path: '/lab/' }, serviceWorkers: 'allow' });
 

@@ -1,14 +1,16 @@
 import { Tabs } from 'radix-ui';
-import { AdapterPanel } from '../adapter/adapter-panel.tsx';
 import { MoreCharts } from '../charts/more-charts.tsx';
-import { OwnPanel } from '../custom/own-panel.tsx';
-import { GalleryPanel } from '../gallery/gallery-panel.tsx';
-import { ModelsPanel } from '../models/models-panel.tsx';
+import { lazyPanel } from '../components/lazy-panel.tsx';
 import { Explainer } from './explainer.tsx';
 import { Runs } from './runs.tsx';
 import { SettingsForm } from './settings.tsx';
 import { useTab } from './tabs.ts';
 import './more.css';
+
+const AdapterPanel = lazyPanel('panel', async () => (await import('../adapter/what-changed.tsx')).default);
+const GalleryPanel = lazyPanel('gallery', async () => (await import('../gallery/gallery.tsx')).default);
+const OwnPanel = lazyPanel('panel', async () => (await import('../custom/own-panel.tsx')).OwnPanel);
+const ModelsPanel = lazyPanel('panel', async () => (await import('../models/models-panel.tsx')).ModelsPanel);
 
 const TABS = [
   { id: 'how', title: 'How it works', Content: Explainer },
