@@ -121,7 +121,7 @@ test('metrics export as CSV, and figures as SVG and PNG that stand alone', async
     return app.download(() => page.getByRole('menuitem', { name: `Save as ${format}` }).click());
   };
   for (const [figure, drawn] of [
-    ['Rewards', /<polyline[^>]* points="[\d.,]+ \d/],
+    ['Rewards', /<path[^>]* d="M[\d.,]+L/],
     ['Frontier', /<circle/],
     ['Sums the solver knows', /<rect/],
   ] as const) {

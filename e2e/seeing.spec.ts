@@ -105,7 +105,7 @@ test('a chart puts its line on its axes, and can be read by pointer or keys whil
     );
     return y + height / 2;
   };
-  const rules = accuracy.locator('.rule');
+  const rules = accuracy.locator('.recharts-cartesian-grid line');
   const [bottom, top] = [await centreOf(rules.first()), await centreOf(rules.last())];
   const drawn = (bottom - (await centreOf(accuracy.locator('.series circle')))) / (bottom - top);
   expect(100 * drawn).toBeCloseTo(Number.parseFloat(await accuracy.locator('.headline').innerText()), 0);

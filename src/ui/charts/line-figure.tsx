@@ -1,4 +1,4 @@
-import { type ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { tokensAt } from '../../run/schedule.ts';
 import { MUTED } from '../components/colours.ts';
 import type { Table } from '../components/data-table.tsx';
@@ -41,12 +41,16 @@ export function LineFigure({ page, caption, headline, headlineStep, ...given }: 
     points: each.points.map((point) => ({ ...point, step: Math.round(point.tokens ?? 0) })),
   });
   const plot = { ...given, axis, series: axis === 'tokens' ? given.series.map(inTokens) : given.series };
-  // In tokens, an edit's place is known once the step before it is done.
-  const edits = experiment.edits.flatMap((edit) => {
-    if (axis === 'steps') return edit;
-    const before = history[edit.step - 1];
-    return before ? { ...edit, step: tokensAt(before) } : [];
-  });
+  // An edit's place is known once the step before it is done. The list keeps its identity between those times.
+  const places = experiment.edits
+    .map(({ step }) =>
+      axis === 'steps' ? step : history[step - 1] ? tokensAt(history[step - 1]) : Number.NaN,
+    )
+    .join();
+  const edits = useMemo(
+    () => experiment.edits.map((edit, index) => ({ ...edit, step: Number(places.split(',')[index]) })),
+    [experiment.edits, places],
+  );
   const [box, isOnScreen] = useOnScreen();
   const keys: Key[] = plot.series.map(({ label, colour, dash }) => ({ label, colour, dash, mark: 'line' }));
   if (plot.base !== undefined) keys.push({ label: 'base model', colour: MUTED, dash: '1 3', mark: 'line' });
@@ -68,6 +72,7 @@ export function LineFigure({ page, caption, headline, headlineStep, ...given }: 
             {...plot}
             lastStep={axis === 'tokens' ? tokenSpan(page) : chartSpan(page)}
             edits={edits}
+            playing={page.playing}
             idle={page.playing && !isOnScreen}
           />
         )}

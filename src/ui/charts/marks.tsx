@@ -1,16 +1,20 @@
+import { createContext, useContext } from 'react';
+import { useXAxisScale, useYAxisScale } from 'recharts';
 import type { Point, Series } from './series.ts';
 
-/** From a plot's own units to pixels. */
-export interface Projection {
-  x(this: void, step: number): number;
-  y(this: void, value: number): number;
-}
+/** Reaches the marks without passing through recharts, which would rebuild all its state for each new point. */
+export const DrawnSeries = createContext<readonly Series[]>([]);
 
 /** Half the width of an error bar's ends. */
 const WHISKER = 2;
 
-/** The lines of a plot, with their bands and error bars. */
-export function Marks({ series, x, y }: Projection & { readonly series: readonly Series[] }) {
+/** The lines of a plot, with their bands and error bars. It goes inside a chart, whose axes it follows. */
+export function Marks() {
+  const series = useContext(DrawnSeries);
+  const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
+  if (!xScale || !yScale) return null;
+  const x = (step: number): number => Math.round(100 * (xScale(step) ?? 0)) / 100;
+  const y = (value: number): number => Math.round(100 * (yScale(value) ?? 0)) / 100;
   const through = (points: readonly Point[], height: (point: Point) => number): string =>
     points.map((point) => `${x(point.step)},${y(height(point))}`).join(' ');
   const bar = ({ step, range }: Point): string => {

@@ -1,10 +1,10 @@
-import { type KeyboardEvent, memo, type PointerEvent, useState } from 'react';
+import { memo, useState } from 'react';
+import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Edit } from '../../run/schedule.ts';
 import { editLabel } from '../compare/labels.ts';
 import { MUTED } from '../components/colours.ts';
 import { amount, compact, percent } from '../components/format.ts';
-import { useSize } from '../components/use-size.ts';
-import { Marks, type Projection } from './marks.tsx';
+import { DrawnSeries, Marks } from './marks.tsx';
 import type { Point, Series } from './series.ts';
 import { amountScale, type Scale, shareScale, stepTicks, ticksOf } from './ticks.ts';
 
@@ -47,166 +47,122 @@ export function rowsOf(series: readonly Series[]): Row[] {
 export const valueText = (value: number, share: boolean): string =>
   share ? percent(value, 1) : amount(value);
 
-const MARGIN = { top: 8, right: 18, bottom: 22 };
-const ARROWS: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
+/** recharts rebuilds its state when a prop changes identity, so the accessors are made once. */
+const accessors: ((row: Row) => number | null)[] = [];
+const accessorOf = (index: number) => (accessors[index] ??= ({ points }) => points[index]?.value ?? null);
 
-interface Frame extends Projection {
-  readonly scale: Scale;
-  readonly lastStep: number;
+const MARGIN = { top: 8, right: 18, bottom: 0, left: 0 };
+const AXIS = {
+  type: 'number',
+  allowDataOverflow: true,
+  tickLine: false,
+  interval: 0,
+  tick: { fill: MUTED },
+} as const;
+const NO_SERIES: readonly Series[] = [];
+
+interface FrameProps extends Omit<PlotProps, 'series'>, Scale {
+  /** Those that the tooltip can read. */
+  readonly readable: readonly Series[];
 }
 
-function frameOf(plot: PlotProps, { width, height }: { width: number; height: number }): Frame {
-  const points = plot.series.flatMap((each) => each.points);
-  const heights = points.flatMap(({ value, range }) => range ?? value);
-  const scale = plot.share ? shareScale(heights, plot.floor) : amountScale(heights);
-  const lastStep = points.reduce((last, { step }) => Math.max(last, step), Math.max(1, plot.lastStep));
-  const left = plot.share ? 48 : 56;
-  const between = (from: number, to: number, share: number): number =>
-    Math.round(100 * (from + share * (to - from))) / 100;
-  return {
-    scale,
-    lastStep,
-    x: (step) => between(left, width - MARGIN.right, step / lastStep),
-    y: (value) => between(height - MARGIN.bottom, MARGIN.top, (value - scale.low) / (scale.high - scale.low)),
-  };
-}
-
-/** The axes, their rules, and the lines that mark the base model and each edit. */
-function Axes({ axis, share, edits, base, x, y, scale, lastStep }: PlotProps & Frame) {
-  const [bottom, top] = [y(scale.low), y(scale.high)];
-  const across = (value: number) => ({ x1: x(0), x2: x(lastStep), y1: y(value), y2: y(value) });
+/** The axes, the rules and the tooltip. While a run races they stay as they are, and only `Marks` draws again. */
+const Frame = memo(({ title, readable, axis, lastStep, share, edits, base, ...scale }: FrameProps) => {
   const markers = edits.filter(({ step }) => step <= lastStep).slice(-MOST_MARKERS);
   return (
-    <g fill={MUTED}>
-      {ticksOf(scale).map((tick) => (
-        <g key={tick}>
-          <line className="rule" {...across(tick)} stroke="var(--rule)" />
-          <text x={x(0) - 8} y={y(tick) + 4} textAnchor="end">
-            {share ? percent(tick) : amount(tick)}
-          </text>
-        </g>
+    <LineChart
+      responsive
+      className="plot"
+      data={rowsOf(readable)}
+      margin={MARGIN}
+      aria-label={`${title} by ${axis === 'tokens' ? 'tokens' : 'step'}`}
+    >
+      <CartesianGrid vertical={false} stroke="var(--rule)" syncWithTicks />
+      <XAxis
+        {...AXIS}
+        dataKey="step"
+        domain={[0, lastStep]}
+        ticks={stepTicks(lastStep)}
+        tickFormatter={axis === 'tokens' ? compact : String}
+        height={22}
+        stroke="var(--edge)"
+      />
+      <YAxis
+        {...AXIS}
+        domain={[scale.low, scale.high]}
+        ticks={ticksOf(scale)}
+        tickFormatter={(value: number) => (share ? percent(value) : amount(value))}
+        axisLine={false}
+        width={share ? 48 : 56}
+      />
+      <Tooltip
+        isAnimationActive={false}
+        wrapperClassName="chart-tip"
+        labelFormatter={(step) => (axis === 'tokens' ? `${compact(Number(step))} tokens` : <>Step {step}</>)}
+        formatter={(value) => valueText(Number(value), share)}
+      />
+      {base !== undefined && <ReferenceLine y={base} stroke={MUTED} strokeDasharray="1 3" />}
+      {markers.map((edit, index) => (
+        <ReferenceLine
+          key={index}
+          x={edit.step}
+          stroke={MUTED}
+          className="edit-marker"
+          label={{
+            value: index < markers.length - MOST_MARKER_LABELS ? '' : editLabel(edit),
+            position: edit.step > lastStep / 2 ? 'insideBottomRight' : 'insideBottomLeft',
+            dy: -14 * (index % MOST_MARKER_LABELS),
+            fill: MUTED,
+          }}
+        />
       ))}
-      <line {...across(scale.low)} stroke="var(--edge)" />
-      {stepTicks(lastStep).map((step) => (
-        <text key={step} x={x(step)} y={bottom + 17} textAnchor="middle">
-          {axis === 'tokens' ? compact(step) : step}
-        </text>
+      <Marks />
+      {readable.map(({ label, colour }, index) => (
+        <Line
+          key={index}
+          name={label}
+          dataKey={accessorOf(index)}
+          stroke={colour}
+          strokeWidth={0}
+          dot={false}
+          isAnimationActive={false}
+        />
       ))}
-      {base !== undefined && base >= scale.low && base <= scale.high && (
-        <line {...across(base)} stroke={MUTED} strokeDasharray="1 3" />
-      )}
-      {markers.map((edit, index) => {
-        const isLate = edit.step > lastStep / 2;
-        return (
-          <g key={index} className="edit-marker">
-            <path d={`M${x(edit.step)},${bottom}V${top}`} stroke={MUTED} />
-            {index >= markers.length - MOST_MARKER_LABELS && (
-              <text
-                x={x(edit.step) + (isLate ? -5 : 5)}
-                y={bottom - 5 - 14 * (index % MOST_MARKER_LABELS)}
-                textAnchor={isLate ? 'end' : 'start'}
-              >
-                {editLabel(edit)}
-              </text>
-            )}
-          </g>
-        );
-      })}
-    </g>
+    </LineChart>
   );
-}
-
-type ReadingProps = PlotProps & Frame & { readonly row: Row };
-
-function Cursor({ row, series, x, y, scale }: ReadingProps) {
-  return (
-    <g>
-      <path d={`M${x(row.step)},${y(scale.low)}V${y(scale.high)}`} stroke="var(--edge)" />
-      {series.map(({ colour }, index) => {
-        const point = row.points[index];
-        return point && <circle key={index} cx={x(row.step)} cy={y(point.value)} r={4} fill={colour} />;
-      })}
-    </g>
-  );
-}
-
-/** Beside the cursor, on the side that has more room. */
-function Tip({ row, series, axis, share, x, lastStep }: ReadingProps) {
-  const side =
-    row.step > lastStep / 2 ? { right: `calc(100% - ${x(row.step)}px)` } : { left: `${x(row.step)}px` };
-  return (
-    <output className="chart-tip" style={side}>
-      {axis === 'tokens' ? `${compact(row.step)} tokens` : `Step ${row.step}`}
-      {series.map(({ label, colour }, index) => {
-        const point = row.points[index];
-        return (
-          point && (
-            <span key={index} style={{ color: colour }}>
-              {label} : {valueText(point.value, share)}
-            </span>
-          )
-        );
-      })}
-    </output>
-  );
-}
-
-/** The index of the row that is drawn nearest to `place`. */
-function nearest(rows: readonly Row[], { x }: Frame, place: number): number {
-  const gaps = rows.map(({ step }) => Math.abs(x(step) - place));
-  return gaps.indexOf(gaps.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY));
-}
+});
 
 interface Pacing {
+  readonly playing: boolean;
   /** A plot that is idle keeps its last drawing. */
   readonly idle: boolean;
 }
 
-function Drawing(plot: PlotProps & Pacing) {
-  const [box, { width, height }] = useSize();
-  // In pixels, since points are thinned and merged as a run goes on.
-  const [place, setPlace] = useState<number>();
-  const frame = frameOf(plot, { width, height });
-  const rows = place === undefined ? [] : rowsOf(plot.series);
-  const index = nearest(rows, frame, place ?? 0);
-  const row = rows[index];
-
-  function point({ clientX, currentTarget }: PointerEvent): void {
-    setPlace(clientX - currentTarget.getBoundingClientRect().left);
-  }
-  function press(event: KeyboardEvent): void {
-    const move = ARROWS[event.key];
-    if (event.key === 'Escape') setPlace(undefined);
-    if (!move) return;
-    event.preventDefault();
-    setPlace(frame.x((rows[index + move] ?? row)?.step ?? 0));
-  }
+function Drawing({ title, series, axis, lastStep, share, floor, edits, base, playing }: PlotProps & Pacing) {
+  const [isPointedAt, setPointedAt] = useState(false);
+  const [hasFocus, setFocus] = useState(false);
+  const points = series.flatMap((each) => each.points);
+  const heights = points.flatMap(({ value, range }) => range ?? value);
   return (
-    <div ref={box} className="plot">
-      {/* oxlint-disable jsx-a11y/no-noninteractive-tabindex, jsx-a11y/no-noninteractive-element-interactions -- An application takes keys. */}
-      <svg
-        width={width}
-        height={height}
-        role="application"
-        tabIndex={0}
-        aria-label={`${plot.title} by ${plot.axis === 'tokens' ? 'tokens' : 'step'}`}
-        onPointerDown={point}
-        onPointerMove={point}
-        // A finger leaves as it lifts, and its reading stays until focus moves.
-        onPointerLeave={({ pointerType }) => pointerType !== 'touch' && setPlace(undefined)}
-        onFocus={() => setPlace(place ?? 0)}
-        onBlur={() => setPlace(undefined)}
-        onKeyDown={press}
-      >
-        {width > 0 && (
-          <>
-            <Axes {...plot} {...frame} />
-            <Marks series={plot.series} x={frame.x} y={frame.y} />
-            {row && <Cursor {...plot} {...frame} row={row} />}
-          </>
-        )}
-      </svg>
-      {row && <Tip {...plot} {...frame} row={row} />}
+    <div
+      className="plot-area"
+      onPointerEnter={() => setPointedAt(true)}
+      onPointerLeave={() => setPointedAt(false)}
+      onFocus={() => setFocus(true)}
+      onBlur={() => setFocus(false)}
+    >
+      <DrawnSeries value={series}>
+        <Frame
+          title={title}
+          axis={axis}
+          readable={!playing || isPointedAt || hasFocus ? series : NO_SERIES}
+          lastStep={points.reduce((last, { step }) => Math.max(last, step), Math.max(1, lastStep))}
+          share={share}
+          edits={edits}
+          base={base}
+          {...(share ? shareScale(heights, floor) : amountScale(heights))}
+        />
+      </DrawnSeries>
     </div>
   );
 }

@@ -51,6 +51,7 @@ interface DrawingProps {
   readonly chosen: Work | undefined;
 }
 
+/** Plain SVG, since recharts is slow with a few hundred lines. */
 function Drawing({ title, share, bundles, chosen }: DrawingProps) {
   const [box, { width, height }] = useSize();
   const middles = bundles.flatMap(({ middle }) => middle);
