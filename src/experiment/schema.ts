@@ -129,8 +129,13 @@ const fieldSchema = z.object({
 /** A setting as a form or a table needs it. */
 export type Field = z.infer<typeof fieldSchema>;
 
+/** Making an experiment asks for every setting's field, and finding them would be most of its time. */
+const FIELDS = new WeakMap<z.ZodType, Field>();
+
 export function fieldOf(schema: z.ZodType): Field {
-  return fieldSchema.parse(z.toJSONSchema(schema));
+  const field = FIELDS.get(schema) ?? fieldSchema.parse(z.toJSONSchema(schema));
+  FIELDS.set(schema, field);
+  return field;
 }
 
 export function fieldsOf(recipe: Recipe): Record<string, Field> {
