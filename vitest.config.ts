@@ -15,8 +15,9 @@ const SLOW = ['src/{cli,recipes}/released.test.ts', 'src/custom/method.test.ts']
 export default defineConfig({
   test: {
     maxWorkers: Math.min(8, availableParallelism()),
-    // Tests train real models. These only catch a hang; speed is the benchmark's business.
+    globalSetup: 'src/testing/built-cli.ts',
     setupFiles: ['src/testing/all-recipes.ts'],
+    // Tests train real models. These only catch a hang; speed is the benchmark's business.
     testTimeout: 180_000,
     hookTimeout: 180_000,
     projects: [

@@ -7,7 +7,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import type { Locator } from '@playwright/test';
 import Papa from 'papaparse';
 import { attach } from '../src/custom/attachments.ts';
-import { SPARRING } from './support/cli.ts';
+import { SPARRING } from '../src/testing/command.ts';
 import { drop } from './support/drop.ts';
 import { Playground } from './support/playground.ts';
 import { ROOT } from './support/site.ts';

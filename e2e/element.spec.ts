@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { SPARRING } from '../src/testing/command.ts';
 import type { StepDetail } from '../src/ui/embed/types.ts';
 import { Article } from './support/article.ts';
-import { SPARRING } from './support/cli.ts';
 import { SMALL } from './support/playground.ts';
 import { ROOT, serveSite } from './support/site.ts';
 import { test as base, built, expect } from './support/test.ts';

@@ -4,7 +4,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { RECIPE_IDS } from '../src/recipes/index.ts';
-import { bitsOf, cliRun, SPARRING, TWENTY, twentySteps } from './support/cli.ts';
+import { FROM_SOURCE } from '../src/testing/command.ts';
+import { bitsOf, cliRun, TWENTY, twentySteps } from './support/cli.ts';
 import { FAULTS, type Responder } from './support/faults.ts';
 import { type Playground, SMALL } from './support/playground.ts';
 import { DIST, ROOT, type Site, serveSite } from './support/site.ts';
@@ -294,7 +295,7 @@ test(
   '`sparring serve` sends isolation headers, and names a port that is taken',
   SLOW,
   async ({ app, page }) => {
-    const server = spawn(process.execPath, [...SPARRING, 'serve', '--port', '0'], { cwd: ROOT });
+    const server = spawn(process.execPath, [...FROM_SOURCE, 'serve', '--port', '0'], { cwd: ROOT });
     try {
       const url = String((await once(server.stdout, 'data'))[0]).trim();
       await page.goto(url + SMALL);
@@ -302,7 +303,7 @@ test(
       expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
       expect((await page.request.get(`${url}models/none/model.onnx`)).status()).toBe(404);
 
-      const second = spawn(process.execPath, [...SPARRING, 'serve', '--port', new URL(url).port], {
+      const second = spawn(process.execPath, [...FROM_SOURCE, 'serve', '--port', new URL(url).port], {
         cwd: ROOT,
       });
       const [[message], [status]] = await Promise.all([once(second.stderr, 'data'), once(second, 'exit')]);

@@ -9,6 +9,9 @@ import type { Playground } from './support/playground.ts';
 import { handIn } from './support/student.ts';
 import { expect, SLOW, test } from './support/test.ts';
 
+// A lab loads every recipe, at each of its dozen reloads.
+test.use({ hosting: { lasting: true } });
+
 /** All that the lesson says, and all that is typed or ticked in it. The editor's table of samples comes in its own time. */
 const shown = (lesson: Locator): Promise<string[]> =>
   lesson.evaluate((all) => [

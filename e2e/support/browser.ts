@@ -39,9 +39,31 @@ export function findFirefox(): string | undefined {
   ].find((path) => existsSync(path));
 }
 
+/** A second `--disable-features` replaces Playwright's, so these repeat it. */
+const OFF_IN_PLAYWRIGHT = [
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning',
+];
+/** Each new window would load its address bar's menus and a spare process, for more than a second of a core. */
+const UNUSED = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'SpareRendererForSitePerProcess'];
+
 /** WebGPU is on, which without a graphics card means SwiftShader, the software adapter. */
 export function launchOptions(): { executablePath: string; args: string[] } {
-  return { executablePath: findChrome(), args: ['--enable-unsafe-webgpu', '--disable-quic'] };
+  const off = `--disable-features=${[...OFF_IN_PLAYWRIGHT, ...UNUSED].join()}`;
+  return { executablePath: findChrome(), args: ['--enable-unsafe-webgpu', '--disable-quic', off] };
 }
 
 export function launchChromium(): Promise<Browser> {

@@ -9,10 +9,9 @@ import { mapValues } from '../../src/graph/arrays.ts';
 import { bytesOf } from '../../src/graph/tensor.ts';
 import { hashOf } from '../../src/model/model-files.ts';
 import type { SavedRun } from '../../src/run/record.ts';
+import { SPARRING } from '../../src/testing/command.ts';
 import { SMALL } from './playground.ts';
 import { ROOT } from './site.ts';
-
-export const SPARRING = ['--import', 'tsx', 'src/cli/main.ts'];
 
 /** Runs a link, or resumes a run file, and gives the run file that results. */
 export async function cliRun(start: string | Uint8Array, ...flags: string[]): Promise<Uint8Array> {

@@ -24,8 +24,10 @@ export interface Site {
   close(): Promise<void>;
 }
 
-export async function serveSite({ path = '/', isolated = true } = {}): Promise<Site> {
+/** With `lasting`, the browser may keep the files whose names are hashed, and a reload does not ask for them. */
+export async function serveSite({ path = '/', isolated = true, lasting = false } = {}): Promise<Site> {
   const files = sirv(DIST, { dev: true, etag: true });
+  const assets = lasting ? sirv(DIST, { maxAge: 3600, immutable: true }) : files;
   const server = createServer((request, response) => {
     if (isolated) response.setHeaders(new Map(Object.entries(ISOLATION_HEADERS)));
     const { pathname } = new URL(request.url ?? '', 'http://127.0.0.1');
@@ -33,7 +35,7 @@ export async function serveSite({ path = '/', isolated = true } = {}): Promise<S
     const file = pathname.slice(path.length) || 'index.html';
     site.requests.push(file);
     request.url = `/${file}`;
-    if (!site.tamper?.(file, response)) files(request, response);
+    if (!site.tamper?.(file, response)) (file.startsWith('assets/') ? assets : files)(request, response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const site: Site = {

@@ -15,27 +15,22 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { STARTER_TASK } from '../custom/starters.ts';
 import { loadRun, PACKAGE_ROOT } from '../node/files.ts';
-import { BuiltCli } from '../testing/built-cli.ts';
 import { Terminal } from '../testing/cli.ts';
+import { SPARRING } from '../testing/command.ts';
 import { releasedPath } from '../testing/released.ts';
 
-const cli = new BuiltCli();
-const terminal = new Terminal(['--liftoff-only', cli.main]);
+const terminal = new Terminal(['--liftoff-only', ...SPARRING]);
 const LINK = '#v=1&recipe=grpo&problems=2&groupSize=2&eval.every=0&eval.sampledEvery=0';
 const posix = it.skipIf(process.platform === 'win32');
 const stepIn = async (name: string) => (await loadRun(terminal.path(name))).checkpoint.step;
 const bytesOf = (name: string) => readFileSync(terminal.path(name));
 
-beforeAll(async () => {
-  await cli.build();
+beforeAll(() => {
   copyFileSync(releasedPath('runs/self-play.sparring'), terminal.path('r.sparring'));
   copyFileSync(`${PACKAGE_ROOT}public/samples/clock-sums.csv`, terminal.path('mine.csv'));
   writeFileSync(terminal.path('README.md'), '# Mine');
 });
-afterAll(() => {
-  terminal.remove();
-  cli.remove();
-});
+afterAll(() => terminal.remove());
 
 it.each([
   ['export r.sparring --format csv --out r.sparring', 'r.sparring', /is an input/],
@@ -69,7 +64,7 @@ posix('saves at SIGHUP, and says why', async () => {
 
 it.runIf(existsSync('/dev/full'))('saves when standard output cannot be written, and says why', async () => {
   const full = openSync('/dev/full', 'w');
-  const args = [cli.main, 'run', LINK, '--json', '--out', 'full.sparring'];
+  const args = [...SPARRING, 'run', LINK, '--json', '--out', 'full.sparring'];
   const child = spawn(process.execPath, args, { cwd: terminal.folder, stdio: ['ignore', full, 'pipe'] });
   closeSync(full);
   const [stderr, [status]] = await Promise.all([text(child.stderr ?? []), once(child, 'close')]);

@@ -4,7 +4,6 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Papa from 'papaparse';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { BuiltCli } from '../testing/built-cli.ts';
 import { Terminal } from '../testing/cli.ts';
 import { EXPECTED, released, releasedJson, releasedPath, resultIn, sha256 } from '../testing/released.ts';
 
@@ -38,14 +37,10 @@ interface Member {
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 
-const cli = new BuiltCli();
-const terminal = new Terminal([cli.main]);
-
-beforeAll(() => cli.build());
+const terminal = new Terminal();
 
 afterAll(() => {
   terminal.remove();
-  cli.remove();
   vi.resetConfig();
 });
 

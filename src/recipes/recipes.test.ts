@@ -25,6 +25,9 @@ import { tunedFor } from './tuning.ts';
 
 const throughJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
 
+/** A reward model is otherwise fitted to hundreds of replies before the first step. */
+const fewPairs = ({ settings }: Recipe) => ('reward.pairs' in settings ? { 'reward.pairs': 16 } : {});
+
 /** The page draws a step from the declared phases, and joins its rollouts by their ids. */
 function expectWellFormed({ phases }: Recipe, { reports }: Played): void {
   expect(reports.map(({ phase }) => phase)).toEqual(Object.keys(phases));
@@ -65,10 +68,13 @@ describe.each(SHIPPED_BASES)('on $task.id', (base) => {
   afterAll(() => harness.engine.dispose());
 
   describe.each(RECIPES.filter((recipe) => suits(recipe, base)))('$id', (recipe) => {
+    const settings = fewPairs(recipe);
+
     it('takes a step that can be stored, explained and replayed', async () => {
       const isCorrect = vi.fn(task.kind === 'game' ? undefined : task.isCorrect);
       const played = await harness.firstStep(recipe, {
         task: task.kind === 'game' ? task : { ...task, isCorrect },
+        settings,
       });
       expectWellFormed(recipe, played);
       expect(await harness.engine.save()).toHaveProperty(SOLVER);
@@ -79,7 +85,7 @@ describe.each(SHIPPED_BASES)('on $task.id', (base) => {
         expect(value, name).toSatisfy(Number.isFinite);
       }
       expect(recipe.labelFree ? isCorrect.mock.calls : []).toEqual([]);
-      expect(await harness.firstStep(recipe)).toEqual(played);
+      expect(await harness.firstStep(recipe, { settings })).toEqual(played);
     });
 
     // The others never see the challenger's prompt. pi-play, weak-spots, sao and pictures have prompts, and tests, of their own.
@@ -103,7 +109,7 @@ describe.each(SHIPPED_BASES)('on $task.id', (base) => {
     });
 
     it('gets through a step in which the model writes nothing of use', async () => {
-      const played = await harness.firstStep(recipe, { script: () => format.stop });
+      const played = await harness.firstStep(recipe, { script: () => format.stop, settings });
       expectWellFormed(recipe, played);
       expect(Object.values(played.metrics).filter((value) => !Number.isFinite(value))).toEqual([]);
     });
@@ -194,7 +200,7 @@ describe('a label-free recipe', () => {
       if (own !== harness) onTestFinished(() => own.engine.dispose());
       // `isHeldOut` is called on a task, which shows the one that the recipe's own code was given.
       const heldOut = vi.fn((problem: string) => isHeldOut(base.task, problem));
-      await own.firstStep(recipe, { task: { ...base.task, isHeldOut: heldOut } });
+      await own.firstStep(recipe, { task: { ...base.task, isHeldOut: heldOut }, settings: fewPairs(recipe) });
       const tasks = new Set(heldOut.mock.contexts as unknown[] as OpenTask[]);
       expect(tasks.size).toBeGreaterThan(0);
 
@@ -208,6 +214,7 @@ describe('a label-free recipe', () => {
             task: base.task.id,
             steps: 1,
             problems: 4,
+            ...fewPairs(recipe),
             'eval.every': 0,
             'eval.sampledEvery': 0,
           }),

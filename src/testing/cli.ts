@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { PACKAGE_ROOT } from '../node/files.ts';
+import { SPARRING } from './command.ts';
 import { QUICK } from './runs.ts';
 
 export interface Outcome {
@@ -16,17 +16,11 @@ export interface Outcome {
 
 export const QUICK_FLAGS = Object.entries(QUICK).flatMap(([key, value]) => ['--set', `${key}=${value}`]);
 
-const FROM_SOURCE = [
-  '--import',
-  new URL('../../node_modules/tsx/dist/loader.mjs', import.meta.url).href,
-  join(PACKAGE_ROOT, 'src', 'cli', 'main.ts'),
-];
-
 export class Terminal {
   readonly folder = mkdtempSync(join(tmpdir(), 'sparring-'));
 
   /** `program` is the arguments with which Node starts the CLI. */
-  constructor(private readonly program: readonly string[] = FROM_SOURCE) {}
+  constructor(private readonly program: readonly string[] = SPARRING) {}
 
   path(name: string): string {
     return join(this.folder, name);

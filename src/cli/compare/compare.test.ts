@@ -7,17 +7,15 @@ import { claimComparison } from '../../compare/comparison.ts';
 import { writeComparisonLink } from '../../compare/link.ts';
 import { at } from '../../graph/arrays.ts';
 import { recipeNamed } from '../../recipes/index.ts';
-import { BuiltCli } from '../../testing/built-cli.ts';
 import { Terminal } from '../../testing/cli.ts';
+import { SPARRING } from '../../testing/command.ts';
 import { readTargets } from './targets.ts';
-
-const cli = new BuiltCli();
 
 /** Each has a cache of its own. */
 class CachingTerminal extends Terminal {
   override start(args: readonly string[]) {
     const env = { ...process.env, SPARRING_CACHE: this.path('cache') };
-    return spawn(process.execPath, [cli.main, ...args], { cwd: this.folder, env });
+    return spawn(process.execPath, [...SPARRING, ...args], { cwd: this.folder, env });
   }
 }
 
@@ -28,11 +26,10 @@ const textIn = (name: string) => readFileSync(terminal.path(name), 'utf8');
 let result: { a: number[]; b: number[] };
 
 beforeAll(async () => {
-  await cli.build();
   result = at(await terminal.json<typeof result>([...PAIR, '--jobs', '2', '--out', 'figure.svg']), 0);
 });
 afterAll(() => {
-  for (const each of [terminal, other, cli]) each.remove();
+  for (const each of [terminal, other]) each.remove();
 });
 
 it('prints final values by seed, which are those of `run`, with the interval and the verdict', async () => {

@@ -5,17 +5,15 @@ import { basename } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { at } from '../../graph/arrays.ts';
 import { loadRun } from '../../node/files.ts';
-import { BuiltCli } from '../../testing/built-cli.ts';
 import { type Outcome, Terminal } from '../../testing/cli.ts';
+import { SPARRING } from '../../testing/command.ts';
 import { bitsOf } from '../../testing/runs.ts';
 import { shellLine } from './processes.ts';
 
-const cli = new BuiltCli();
-
-/** These tests start many short processes, whose time would go on compiling TypeScript and optimising wasm. */
+/** These tests start many short processes, whose time would go on optimising wasm. */
 class QuickTerminal extends Terminal {
   override start(args: readonly string[]) {
-    return spawn(process.execPath, ['--liftoff-only', cli.main, ...args], { cwd: this.folder });
+    return spawn(process.execPath, ['--liftoff-only', ...SPARRING, ...args], { cwd: this.folder });
   }
 }
 
@@ -30,13 +28,9 @@ const bitsIn = (folder: string) =>
 let local: Outcome;
 
 beforeAll(async () => {
-  await cli.build();
   local = await terminal.run([...GRID, '--out', 'local']);
 });
-afterAll(() => {
-  terminal.remove();
-  cli.remove();
-});
+afterAll(() => terminal.remove());
 
 it('trains each run, and sums them up', async () => {
   const runs = await Promise.all(filesIn('local').map(loadRun));
