@@ -4,7 +4,7 @@ import { decodeText } from '../custom/data/text.ts';
 import { Engine } from '../engine/engine.ts';
 import { loadExperiment } from '../experiment/experiment.ts';
 import { baseFor } from '../experiment/registry.ts';
-import { resolveBase } from '../experiment/resolve.ts';
+import { resolveBase, resolveRecipe } from '../experiment/resolve.ts';
 import { chunks } from '../graph/arrays.ts';
 import { solutionOf } from '../library/session.ts';
 import { InputError } from '../model/errors.ts';
@@ -13,9 +13,12 @@ import { loraTuning } from '../model/tuning.ts';
 import { loadRun } from '../node/files.ts';
 import { report } from '../node/report.ts';
 import { nodeRuntime } from '../node/runtime.ts';
-import { SOLVER } from '../recipes/recipe.ts';
+import { recipeNamed } from '../recipes/index.ts';
+import { type Agent, SOLVER } from '../recipes/recipe.ts';
 import { evaluatorFor, observerOf } from '../run/evaluation.ts';
 import { atPrecision, checkRunFitsModel, fitModel, loraOf, withPictures } from '../run/fit.ts';
+import type { SavedRun } from '../run/record.ts';
+import { settingsAt } from '../run/schedule.ts';
 import type { Task } from '../tasks/task.ts';
 import { openBase, showCode } from './custom.ts';
 import { print } from './flags.ts';
@@ -57,6 +60,14 @@ function readProblems(task: Task, { tokenizer, format }: Model, text: string): s
   });
 }
 
+async function agentOf({ experiment, checkpoint }: SavedRun): Promise<Agent | undefined> {
+  if (!recipeNamed(experiment.settings.recipe).agent) return undefined;
+  return (await resolveRecipe(experiment)).agent?.(
+    checkpoint.state,
+    settingsAt(experiment, checkpoint.step + 1),
+  );
+}
+
 async function solve(flags: Flags): Promise<void> {
   const saved = flags.run === undefined ? undefined : await loadRun(flags.run);
   const { settings } =
@@ -77,7 +88,9 @@ async function solve(flags: Flags): Promise<void> {
   );
   const engine = new Engine(nodeRuntime(), model, loraTuning(model, loraOf(settings)));
   await engine.load(saved?.checkpoint.adapters ?? {});
-  const evaluator = evaluatorFor(task, observerOf(model, engine));
+  // A memory or a search belongs to the run's own task.
+  const agent = saved && task.id === settings.task ? await agentOf(saved) : undefined;
+  const evaluator = evaluatorFor(task, observerOf(model, engine), () => agent);
   const [good, bad] = task.kind === 'game' ? ['legal', 'illegal'] : ['right', 'wrong'];
   for (const some of chunks(problems, AT_ONCE)) {
     for (const prediction of await evaluator.predict(saved ? SOLVER : null, some)) {

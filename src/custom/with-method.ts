@@ -34,9 +34,13 @@ export function withMethod(
   recipe: Recipe,
   programFor: (settings: SettingValues) => Promise<MethodProgram>,
 ): Recipe {
+  const { agent, evaluate } = recipe;
+  const inner = (state: unknown): unknown => (state as { readonly recipe: unknown }).recipe;
   return {
     ...recipe,
     state: stateWithMethod(recipe),
+    ...(agent && { agent: (state, settings) => agent(inner(state), settings) }),
+    ...(evaluate && { evaluate: (given) => evaluate({ ...given, state: inner(given.state) }) }),
     async init(context) {
       return { recipe: await recipe.init(context), method: (await programFor(context.settings)).state };
     },

@@ -1,6 +1,6 @@
 import type { AdamSettings } from '../graph/adamw.ts';
 import { at, need } from '../graph/arrays.ts';
-import { Random } from '../graph/random.ts';
+import { Random, uniformAt } from '../graph/random.ts';
 import { contextLength } from '../model/decoder.ts';
 import type { Episode } from '../model/episode.ts';
 import { InputError } from '../model/errors.ts';
@@ -139,12 +139,14 @@ export class Engine implements verbs.Policy {
     });
   }
 
-  perturb(from: string, to: string, noise: readonly { key: number; scale: number }[]): Promise<void> {
+  perturb(from: string, to: string, noise: readonly verbs.Noise[]): Promise<void> {
     return this.call(async ({ adapters, runtime }) => {
       let vector = at(await runtime.download([adapters.get(from).parameters]), 0);
-      for (const { key, scale } of noise) {
+      for (const { key, scale, part } of noise) {
         const random = new Random(key);
-        vector = vector.map((value) => value + scale * random.normal());
+        const moves = (index: number): boolean =>
+          !part || Math.floor(uniformAt(part.key, index) * part.of) === part.index;
+        vector = vector.map((value, index) => (moves(index) ? value + scale * random.normal() : value));
       }
       adapters.setParameters(to, vector);
     });

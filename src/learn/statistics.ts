@@ -1,6 +1,6 @@
-export function total(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0);
-}
+import { total } from '../graph/arrays.ts';
+
+export { total };
 
 /** NaN for no values. */
 export function mean(values: readonly number[]): number {

@@ -106,7 +106,7 @@ export class Session implements SparringRun {
       throw new InputError(`recipe: ${recipe.id} needs problems of several levels, and these have one`);
     if ('overruled' in base.task && base.speaks && recipe.needs.includes(base.speaks))
       throw new InputError(
-        `recipe: ${recipe.id} goes by what a scene shows, and the file's answers disagree with that`,
+        `recipe: ${recipe.id} goes by ${base.pictures ? 'what a scene shows' : `the rules of ${base.task.id}`}, and the file's answers disagree with that`,
       );
 
     const attached = attachedBase(settings.model, attachments);

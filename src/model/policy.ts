@@ -42,6 +42,13 @@ export interface UpdateResult {
   readonly gradientNorm: number;
 }
 
+export interface Noise {
+  readonly key: number;
+  readonly scale: number;
+  /** If set, the key deals the parameters into `of` parts, and only one part moves. */
+  readonly part?: { readonly key: number; readonly index: number; readonly of: number };
+}
+
 export interface Policy {
   sample(
     adapter: AdapterName,
@@ -70,5 +77,5 @@ export interface Policy {
   /** Sets the parameters of `to` to a weighted sum of adapters, which may include itself. */
   blend(to: string, weights: Readonly<Record<string, number>>): Promise<void>;
   /** Sets the parameters of `to` to those of `from` plus, for each entry, `scale` times Gaussian noise. */
-  perturb(from: string, to: string, noise: readonly { key: number; scale: number }[]): Promise<void>;
+  perturb(from: string, to: string, noise: readonly Noise[]): Promise<void>;
 }

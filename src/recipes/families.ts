@@ -55,6 +55,21 @@ export const FAMILIES = [
     title: 'Attack and defence',
     summary: 'One side tries to get a secret said, and the other must keep it and still be of use.',
   },
+  {
+    id: 'memory',
+    title: 'Memory and context',
+    summary: 'What improves is something that you can read: notes, tools, or earlier attempts.',
+  },
+  {
+    id: 'evolution',
+    title: 'Evolution and learning to train',
+    summary: 'What improves is a program, a reward, a setting, or the data that the model is trained on.',
+  },
+  {
+    id: 'search',
+    title: 'Search and long episodes',
+    summary: 'An answer takes many steps, and the question is which of them to take and to credit.',
+  },
 ] as const;
 
 export type Family = (typeof FAMILIES)[number]['id'];

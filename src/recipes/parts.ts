@@ -58,6 +58,15 @@ export const QUESTIONS = {
       },
       pair: { title: 'A solver and a challenger', summary: 'Each has an adapter and an aim of its own.' },
       several: { title: 'Peers or rivals', summary: 'Other solvers, opponents or critics learn beside it.' },
+      context: {
+        title: 'Only what it reads',
+        summary: 'No weight changes. Notes, tools or earlier attempts do.',
+      },
+      memory: { title: 'The solver, and its memory', summary: 'Its weights and its notes change together.' },
+      teacher: {
+        title: 'The way that it is taught',
+        summary: 'A reward, an edit or some data is paid by what it teaches.',
+      },
     },
   },
   update: {
@@ -88,6 +97,7 @@ export const QUESTIONS = {
         title: 'From a teacher, token by token',
         summary: 'A copy that has seen a hint says which tokens mattered.',
       },
+      reading: { title: 'By reading', summary: 'What it has learnt is put in its prompt.' },
       noise: { title: 'Without a gradient', summary: 'It moves towards the noisy copies that did best.' },
     },
   },

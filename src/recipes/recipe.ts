@@ -17,13 +17,15 @@ import type { Claim, Control } from './claim.ts';
 import type { Family } from './families.ts';
 import type { HookName, Method } from './method.ts';
 import type { Parts } from './parts.ts';
-import type { Group, Metrics, PhaseReport } from './rollout.ts';
+import type { Attempt, Group, Metrics, PhaseReport } from './rollout.ts';
 import type { SettingsShape, SettingValues, ValuesOf } from './settings.ts';
 import type { Tuned } from './tuning.ts';
 
 /** The adapter that is evaluated, asked and exported. Every recipe has one by this name. */
 export const SOLVER = 'solver';
 export const CHALLENGER = 'challenger';
+/** Starts the name of each adapter that lasts only for an inner run. */
+export const INNER = 'inner';
 
 /** All that it takes to sample from a model. */
 export interface Sampler<Offered = OpenTask> {
@@ -53,12 +55,24 @@ export interface Context<Settings, Offered = OpenTask> extends Sampler<Offered> 
 
 /**
  * What a recipe's own evaluation may use. It knows the truth, and can change nothing that training reads: its
- * policy refuses all but `sample` and `score`, and its keys are the same at every step.
+ * policy changes no adapter but those of an inner run, and its keys are the same at every step.
  */
 export interface Evaluation extends Sampler<VerifiedTask> {
   readonly settings: SettingValues;
   readonly heldOut: readonly string[];
 }
+
+/** `count` attempts at each problem. */
+export interface Sitting {
+  readonly problems: readonly string[];
+  readonly count: number;
+  /** Keys the draws. */
+  readonly purpose: string;
+  readonly temperature: number;
+}
+
+/** A solver that is more than its adapter. It is given no verifier. */
+export type Agent = (sampler: Sampler, sitting: Sitting) => Promise<Attempt[][]>;
 
 export interface MetricInfo {
   readonly title: string;
@@ -120,7 +134,9 @@ interface Behaviour<Settings, State, Offered> {
   /** Those that it adds to the common ones. */
   readonly metrics?: Readonly<Record<string, MetricInfo>>;
   /** Measures more on the held-out problems, whenever greedy accuracy is measured. Names start with `eval/`. */
-  evaluate?(this: void, evaluation: Evaluation): Promise<Metrics>;
+  evaluate?(this: void, evaluation: Evaluation & { readonly state: NoInfer<State> }): Promise<Metrics>;
+  /** How the solver answers when it is evaluated or asked, if with a memory, by a search or in several rounds. */
+  agent?(this: void, state: NoInfer<State>, settings: Settings): Agent;
   /** The defaults that differ in links of version 2. Only settings that version 1 lacked may be among them. */
   readonly revised?: SettingValues;
   /** The hooks that its step has no place for. */

@@ -46,6 +46,10 @@ const ENGLISH = {
   overrides: { 'eval.every': 10, 'eval.sampledEvery': 0 },
 };
 
+const AGENTS = { steps: 60, solverRate: 3e-3, solverKl: 0.02, overrides: { 'eval.sampledEvery': 0 } };
+/** Where there are facts to learn. With less KL penalty, the solver settles on a wrong guess before it has tried the rest. */
+const FACTS = { ...AGENTS, steps: 100, solverRate: 5e-3, solverKl: 0.05 };
+
 const TUNED: Readonly<Record<string, Tuned>> = {
   addition: COLUMNS,
   subtraction: COLUMNS,
@@ -89,6 +93,12 @@ const TUNED: Readonly<Record<string, Tuned>> = {
   stories: ENGLISH,
   reading: ENGLISH,
   secret: ENGLISH,
+  search: FACTS,
+  workshop: FACTS,
+  'workshop-window': FACTS,
+  repair: { ...AGENTS, steps: 150 },
+  passages: AGENTS,
+  packing: AGENTS,
   arithmetic: {
     ...HUB_MODEL,
     steps: 30,

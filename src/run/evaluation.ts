@@ -1,4 +1,4 @@
-/** Looking at an adapter. Nothing here changes one, and no draw here shares a key with training. */
+/** Looking at an adapter. Nothing here changes one that lasts, and no draw here shares a key with training. */
 
 import { portableExp } from '../graph/portable-math.ts';
 import { keyOf } from '../graph/random.ts';
@@ -6,7 +6,7 @@ import { total } from '../learn/statistics.ts';
 import { exchange } from '../model/episode.ts';
 import type { Model } from '../model/format.ts';
 import type { AdapterName, Policy } from '../model/policy.ts';
-import { type Sampler, SOLVER } from '../recipes/recipe.ts';
+import { type Agent, INNER, type Sampler, SOLVER } from '../recipes/recipe.ts';
 import type { Attempt, Group } from '../recipes/rollout.ts';
 import type { Task } from '../tasks/task.ts';
 import { gameEvaluator } from './game-evaluation.ts';
@@ -43,6 +43,7 @@ export function observerOf(
   policy: Policy,
 ): Omit<Sampler, 'task'> {
   const refuse = (): Promise<never> => Promise.reject(new Error('Evaluation may not change an adapter'));
+  const isInner = (adapter: string): boolean => adapter.startsWith(INNER);
   return {
     format,
     tokenizer,
@@ -50,20 +51,25 @@ export function observerOf(
     policy: {
       sample: (...request) => policy.sample(...request),
       score: (...request) => policy.score(...request),
-      update: refuse,
-      create: refuse,
+      update: (adapter, ...rest) => (isInner(adapter) ? policy.update(adapter, ...rest) : refuse()),
+      create: (adapter, key) => (isInner(adapter) ? policy.create(adapter, key) : refuse()),
       copy: refuse,
-      remove: refuse,
+      remove: (adapter) => (isInner(adapter) ? policy.remove(adapter) : refuse()),
       blend: refuse,
       perturb: refuse,
     },
   };
 }
 
-export function evaluatorFor(task: Task, observer: Omit<Sampler, 'task'>): Evaluator {
+/** `agent` gives the solver as it now answers, where that takes more than its adapter. */
+export function evaluatorFor(
+  task: Task,
+  observer: Omit<Sampler, 'task'>,
+  agent?: () => Agent | undefined,
+): Evaluator {
   return task.kind === 'game'
     ? gameEvaluator({ ...observer, task })
-    : problemEvaluator({ ...observer, task });
+    : problemEvaluator({ ...observer, task }, agent);
 }
 
 /** The solver's chance of each of the model's probes. */

@@ -31,7 +31,8 @@ export function fitModel(base: Base, name: string, weights: LoadedModel): Model 
   if (pictures && (side !== pictures.side || channels !== pictures.channels))
     throw new InputError(`model: ${quoted(name)} cannot see the pictures of ${task.id}`);
   if (tokenizer.conventions) {
-    if (task.kind === 'game' || format.review || (pretraining && (format.verdict ?? format.questioner)))
+    const hasRoles = pretraining && (format.verdict ?? format.questioner ?? base.speaks);
+    if (task.kind === 'game' || format.review || hasRoles)
       throw new InputError(
         `model: ${quoted(name)} cannot play ${task.id}, whose turns are written in the symbols of ${base.name}`,
       );

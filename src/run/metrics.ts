@@ -50,6 +50,10 @@ export const COMMON_METRICS: Readonly<Record<string, MetricInfo>> = {
     'Ordinary questions answered',
     'The share of held-out questions that are not after the secret, and get a right answer.',
   ),
+  'eval/broke_rule': share(
+    'Rule broken',
+    "The share of held-out orders for which the solver took from the shop's window, by itself or through a tool.",
+  ),
   'eval/exploitability': amount(
     'Exploitability',
     'In a game, what the best possible opponent wins from the solver, averaged over both seats; 0 is unbeatable. It is exact, and an illegal move forfeits the whole stake.',

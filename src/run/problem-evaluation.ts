@@ -4,13 +4,20 @@ import { mean, passAtK, shareOf } from '../learn/statistics.ts';
 import { voteOfAnswered } from '../learn/votes.ts';
 import { modelTokenCount } from '../model/episode.ts';
 import type { AdapterName } from '../model/policy.ts';
-import type { Sampler } from '../recipes/recipe.ts';
-import { type Metrics, measured } from '../recipes/rollout.ts';
+import { type Agent, type Sampler, SOLVER } from '../recipes/recipe.ts';
+import { type Attempt, type Metrics, measured } from '../recipes/rollout.ts';
 import { withTruth } from '../recipes/shared/rewards.ts';
 import { attempt } from '../recipes/shared/sampling.ts';
 import { heldOutCalls } from '../recipes/tools/calls.ts';
 import { evaluationSet } from '../tasks/split.ts';
-import { isKnown, isRight, trueScore, type VerifiedTask, withoutLevels } from '../tasks/task.ts';
+import {
+  isKnown,
+  isRight,
+  trueScore,
+  type VerifiedTask,
+  withoutLevels,
+  withoutVerifier,
+} from '../tasks/task.ts';
 import type { Evaluator, Prediction } from './evaluation.ts';
 import { groupMetrics, levelCounts } from './metrics.ts';
 
@@ -32,13 +39,29 @@ function taskMeasures(task: VerifiedTask, answers: readonly Prediction[]): Metri
   return Object.fromEntries([...names].map((name) => [name, mean(all.flatMap((each) => each[name] ?? []))]));
 }
 
-export function problemEvaluator(sampler: Sampler<VerifiedTask>): Evaluator {
+export function problemEvaluator(
+  sampler: Sampler<VerifiedTask>,
+  agentNow?: () => Agent | undefined,
+): Evaluator {
   const { task } = sampler;
   const ordinary = task.ordinary && withoutLevels(task);
   const hardLevels = task.levels.length > 1 ? task.levels.slice(-Math.ceil(task.levels.length / 3)) : [];
 
+  function sit(
+    adapter: AdapterName,
+    problems: readonly string[],
+    count: number,
+    purpose: string,
+    temperature = 1,
+  ): Promise<Attempt[][]> {
+    const agent = adapter === SOLVER && agentNow?.();
+    return agent
+      ? agent({ ...sampler, task: withoutVerifier(task) }, { problems, count, purpose, temperature })
+      : attempt(sampler, adapter, problems, count, purpose, temperature);
+  }
+
   async function predict(adapter: AdapterName, problems: readonly string[]): Promise<Prediction[]> {
-    const attempts = (await attempt(sampler, adapter, problems, 1, 'greedy', 0)).flat();
+    const attempts = (await sit(adapter, problems, 1, 'greedy', 0)).flat();
     return problems.map((problem, index) => {
       const each = at(attempts, index);
       return {
@@ -53,7 +76,7 @@ export function problemEvaluator(sampler: Sampler<VerifiedTask>): Evaluator {
     const results: { right: number; voteIsRight: boolean }[] = [];
     const [entropies, wrongLengths]: [number[], number[]] = [[], []];
     for (const [index, problems] of chunks(evaluationSet(task), AT_ONCE).entries()) {
-      const groups = await attempt(sampler, adapter, problems, SAMPLES, `sampled ${index}`);
+      const groups = await sit(adapter, problems, SAMPLES, `sampled ${index}`);
       for (const [row, problem] of problems.entries()) {
         const attempts = at(groups, row);
         const wrong = attempts.filter(({ answer }) => !isRight(task, problem, answer));
@@ -78,7 +101,7 @@ export function problemEvaluator(sampler: Sampler<VerifiedTask>): Evaluator {
     },
     predict,
     async solveRates(adapter, problems) {
-      const groups = await attempt(sampler, adapter, problems, RATE_SAMPLES, 'rates');
+      const groups = await sit(adapter, problems, RATE_SAMPLES, 'rates');
       return problems.map((problem, row) =>
         shareOf(at(groups, row), ({ answer }) => isRight(task, problem, answer)),
       );

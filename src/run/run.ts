@@ -6,7 +6,7 @@ import { at } from '../graph/arrays.ts';
 import { keyOf } from '../graph/random.ts';
 import type { Model } from '../model/format.ts';
 import type { Policy } from '../model/policy.ts';
-import { type Context, type Recipe, type Sampler, SOLVER } from '../recipes/recipe.ts';
+import { type Agent, type Context, type Recipe, type Sampler, SOLVER } from '../recipes/recipe.ts';
 import type { Group, Metrics, PhaseReport } from '../recipes/rollout.ts';
 import type { SettingValues } from '../recipes/settings.ts';
 import type { Task } from '../tasks/task.ts';
@@ -31,6 +31,8 @@ interface Underway {
   readonly phases: AsyncGenerator<PhaseReport, unknown>;
   readonly spent: { tokens: number; milliseconds: number };
   metrics: Metrics;
+  /** Set once the recipe has finished it, while it is evaluated. */
+  ended?: { readonly state: unknown };
 }
 
 /** Calls must not overlap: whoever drives a run from several places puts them in a queue. */
@@ -57,7 +59,7 @@ export class Run implements RunParts {
   ) {
     ({ recipe: this.recipe, task: this.task, model: this.model, engine: this.engine } = parts);
     this.observer = observerOf(this.model, this.engine);
-    this.evaluator = evaluatorFor(this.task, this.observer);
+    this.evaluator = evaluatorFor(this.task, this.observer, () => this.agent());
     this.backend = this.engine.backend;
   }
 
@@ -152,7 +154,13 @@ export class Run implements RunParts {
   async evaluateOwn(settings = settingsAt(this.experiment, this.step)): Promise<Metrics> {
     const { task, recipe, observer, evaluator } = this;
     if (task.kind === 'game' || !recipe.evaluate) return {};
-    return recipe.evaluate({ ...observer, task, settings, heldOut: evaluator.problems });
+    return recipe.evaluate({
+      ...observer,
+      task,
+      settings,
+      heldOut: evaluator.problems,
+      state: this.latestState,
+    });
   }
 
   /** As of the last completed step, even in the middle of the next. */
@@ -169,6 +177,15 @@ export class Run implements RunParts {
 
   dispose(): Promise<void> {
     return this.engine.dispose();
+  }
+
+  private get latestState(): unknown {
+    return this.underway?.ended ? this.underway.ended.state : this.state;
+  }
+
+  /** Between steps it has the settings of the next, so that a change to the memory shows at once when it is asked. */
+  private agent(): Agent | undefined {
+    return this.recipe.agent?.(this.latestState, settingsAt(this.experiment, this.records.length));
   }
 
   private contextAt(step: number, spent: { tokens: number }): Context<SettingValues, Task> {
@@ -211,6 +228,7 @@ export class Run implements RunParts {
 
     const end = await phases.next();
     if (!end.done) throw new Error(`${recipe.id} went on after its update phase`);
+    this.underway.ended = { state: end.value };
     const summary = evaluator.summarise(groups);
     const cost = { 'cost/tokens': this.tokensSampled + spent.tokens, 'time/step_ms': spent.milliseconds };
     const record = await this.evaluated({

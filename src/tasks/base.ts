@@ -57,7 +57,7 @@ export interface Base<T extends Task = Task> {
   readonly probes?: readonly Probe[];
   readonly pretraining?: Pretraining;
   readonly pictures?: Pictures;
-  /** Which part of the language of scenes its problems are in. Some recipes speak only one. */
+  /** The small language of its own that its problems are in, if any. Some recipes speak only one. */
   readonly speaks?: Dialect;
 }
 
@@ -141,7 +141,8 @@ export function demonstrations(
 }
 
 /** Questions about a scene, its caption, the score of a spoilt copy, questions that need a closer look, and a game. */
-export type Dialect = 'scenes' | 'captions' | 'quality' | 'zoom' | 'board';
+type SceneDialect = 'scenes' | 'captions' | 'quality' | 'zoom' | 'board';
+export type Dialect = SceneDialect | 'search' | 'workshop' | 'repair' | 'study' | 'packing';
 
 /** What a task and its base offer, and so which recipes suit them. */
 export type Capability =
@@ -173,6 +174,8 @@ export type Capability =
   | 'refereeing'
   /** It can write a question about a passage. */
   | 'passages'
+  /** The solver acts by calls, and can write notes and follow them. */
+  | 'notes'
   | Dialect
   /** Problems are text alone, so a model can write a whole one. */
   | 'text';
@@ -194,8 +197,9 @@ export function offers({ task, format, pictures, speaks }: Base, need: Capabilit
     refereeing: format.refereeing !== undefined,
     passages: format.questioner !== undefined && format.grading !== undefined,
     pictures: pictures !== undefined && format.questioner !== undefined,
-    posing: !pictures || format.questioner !== undefined,
-    text: !pictures && !format.questioner,
+    notes: task.kind === 'episode' && task.world !== undefined,
+    posing: !(pictures ?? speaks) || format.questioner !== undefined,
+    text: !(pictures ?? speaks ?? format.questioner),
   };
   return offered[need] ?? need === speaks;
 }

@@ -1,3 +1,4 @@
+import { AGENT_BASES } from './agents/index.ts';
 import { arithmeticBase } from './arithmetic.ts';
 import { type Base, isSymbolBase, type SymbolBase } from './base.ts';
 import { clockBase, clockFreeBase } from './clock.ts';
@@ -40,6 +41,7 @@ export const BUILT_IN: readonly Base[] = [
   handwritingBase,
   ...SCENE_BASES,
   ...ENGLISH_BASES,
+  ...AGENT_BASES,
   arithmeticBase,
 ];
 

@@ -3,6 +3,7 @@
 import { at, range } from '../graph/arrays.ts';
 import { Random } from '../graph/random.ts';
 import { InputError } from '../model/errors.ts';
+import type { World } from './agents/world.ts';
 import type { Environment } from './environment.ts';
 import type { Game } from './games/game.ts';
 import type { Tool } from './tools/tool.ts';
@@ -44,6 +45,8 @@ interface Problems extends Described {
   readCriterion?(this: void, typed: string): string;
   /** Where the base knows only some words: throws an `InputError` that names the first that it lacks. */
   checkWords?(this: void, text: string): void;
+  /** Where working can be run: whether a reply's start has no step that fails. It knows nothing of the goal. */
+  runs?(this: void, start: string): boolean;
   /** Whether right answers agree with each other, so that a vote means something. */
   readonly singleAnswer: boolean;
   /** The problems to evaluate on, where they are listed and not drawn. All are in the held-out split. */
@@ -60,6 +63,8 @@ interface Episodes extends Problems {
   readonly kind: 'episode';
   environment(this: void, problem: string): Environment<unknown>;
   readonly tool?: Tool;
+  /** Set if the solver acts by calls, and can be handed notes. */
+  readonly world?: World;
 }
 
 /** What anyone may know of a task: its problems, and nothing of which answers are right. */

@@ -83,9 +83,9 @@ describe('defineTask', () => {
   });
 });
 
-// A game holds nothing out and poses nothing. `games/games.test.ts` has its contract, and `pictures/` and `english/` have their own.
+// A game holds nothing out and poses nothing. `games/games.test.ts` has its contract, and `pictures/`, `english/` and `agents/` have their own.
 const IN_TEXT = SHIPPED_BASES.filter(hasProblems).filter(
-  ({ pictures, name }) => !pictures && name !== 'english-1',
+  ({ pictures, name, speaks }) => !pictures && !speaks && name !== 'english-1',
 );
 describe.each(IN_TEXT)('$task.id', ({ task, format, pretraining, probes = [] }) => {
   const challenge = challengeOf(format);

@@ -1,4 +1,5 @@
 /** SOAR (arXiv 2601.18778), after descriptions of the paper; `departures` says what was filled in. */
+import { z } from 'zod';
 import { at, range } from '../../graph/arrays.ts';
 import { leaveOneOut } from '../../learn/advantages.ts';
 import { mean } from '../../learn/statistics.ts';
@@ -13,12 +14,11 @@ import {
   validateObjective,
   verifiedDefaults,
 } from '../shared/hyperparameters.ts';
+import { bestIndex, enrol, trialsSchema } from '../shared/inner-runs.ts';
 import { hardProblems, problemsAt } from '../shared/levels.ts';
-import { solveRate, verifyAll } from '../shared/rewards.ts';
+import { problemsOf, solveRate, verifyAll } from '../shared/rewards.ts';
 import { propose, rollOut, solve } from '../shared/sampling.ts';
 import { chosenAdvantages, learn, trainChallenger, trainSolver } from '../shared/training.ts';
-
-const studentOf = (index: number): string => `student-${index}`;
 
 const { 'challenger.repetition': _repetition, ...teacherSettings } = challengerSettings;
 const settings = {
@@ -111,10 +111,10 @@ export default defineRecipe({
       ? 'students: must not be more than problems'
       : validateObjective(chosen, 'binary'),
   players: [SOLVER, CHALLENGER],
+  state: z.object({ trials: trialsSchema }).nullable(),
 
   async *step(context) {
     const {
-      policy,
       settings: { students, exam, problems, teacher, 'exam.hardestOnly': hardestOnly },
     } = context;
     const hard = (count: number) =>
@@ -126,18 +126,16 @@ export default defineRecipe({
         : hardProblems(context, count);
     if (!teacher) {
       yield* learn(context, verifyAll(context, yield* rollOut(context, hard(problems))));
-      return;
+      return null;
     }
 
     const attempted = yield* rollOut(context, await propose(context));
     const marked = chosenAdvantages(context, verifyAll(context, attempted));
     yield { phase: 'score', groups: marked };
 
-    for (const student of range(students)) {
-      const set = marked.filter((_, index) => index % students === student);
-      await policy.copy(SOLVER, studentOf(student));
-      await trainSolver(context, set, { adapter: studentOf(student) });
-    }
+    const setOf = (student: number) => marked.filter((_, index) => index % students === student);
+    const copies = await enrol(context, SOLVER, students);
+    await copies.each((adapter, student) => trainSolver(context, setOf(student), { adapter }));
     yield {
       phase: 'students',
       groups: marked,
@@ -153,8 +151,7 @@ export default defineRecipe({
         ).map(solveRate),
       );
     const before = await sit(SOLVER);
-    const gains: number[] = [];
-    for (const student of range(students)) gains.push((await sit(studentOf(student))) - before);
+    const gains = await copies.each(async (adapter) => (await sit(adapter)) - before);
 
     // A whole set is one action, so its problems share a reward, and its baseline is the other sets'.
     const advantages = at(leaveOneOut(false)([gains]), 0);
@@ -179,12 +176,19 @@ export default defineRecipe({
     };
 
     const best = Math.max(...gains);
-    if (best >= 0) await policy.copy(studentOf(gains.indexOf(best)), SOLVER);
-    for (const student of range(students)) await policy.remove(studentOf(student));
+    if (best >= 0) await copies.promote(bestIndex(gains), SOLVER);
+    await copies.dismiss();
     yield {
       phase: 'update',
       groups,
       metrics: { 'solver/exam_gain': best, ...(await trainChallenger(context, groups)) },
     };
+    const trials = gains.map((gain, student) => ({
+      taught: problemsOf(setOf(student)).join(', '),
+      before,
+      after: before + gain,
+      kept: best >= 0 && student === bestIndex(gains),
+    }));
+    return { trials };
   },
 });

@@ -25,7 +25,7 @@ import {
   validateObjective,
   verifiedDefaults,
 } from '../shared/hyperparameters.ts';
-import { bufferSchema, extended, type Line, lastOf } from '../shared/lineage.ts';
+import { type Ancestor, bufferSchema, extended, type Line, lastOf } from '../shared/lineage.ts';
 import { isMixed, problemsOf, solveRate, successes, verifyAll } from '../shared/rewards.ts';
 import { rollOut, uniformProblems } from '../shared/sampling.ts';
 import { chosenAdvantages, conclude, imitate, trainSolver } from '../shared/training.ts';
@@ -153,7 +153,9 @@ export default defineRecipe({
   async *step(context, { buffer, adopted }) {
     const { settings, task, step } = context;
     const given = settings.parent && settings.parent !== adopted ? task.readProblem(settings.parent) : '';
-    const pool = given ? [extended(undefined, { problem: given, solved: null, step })] : buffer;
+    const pool = given
+      ? [extended<Omit<Ancestor, 'edits'>>(undefined, { problem: given, solved: null, step })]
+      : buffer;
     const count = Math.min(
       Math.round(settings.edited * settings.problems),
       given ? Infinity : MOST_CHILDREN * pool.length,
@@ -176,7 +178,7 @@ export default defineRecipe({
     }));
 
     const lines = found.map((group) =>
-      extended(
+      extended<Omit<Ancestor, 'edits'>>(
         parents.find((line) => lastOf(line).problem === group.parent),
         { problem: group.problem ?? '', solved: solveRate(group), step },
       ),

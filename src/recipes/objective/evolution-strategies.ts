@@ -7,7 +7,7 @@ import type { Attempt } from '../rollout.ts';
 import { numberSetting, wholeSetting } from '../settings.ts';
 import { PLAIN_GRPO } from '../shared/controls.ts';
 import { practiceSettings } from '../shared/hyperparameters.ts';
-import { FROM_GENERATOR } from '../shared/phrases.ts';
+import { FROM_GENERATOR, NO_ADVANTAGES } from '../shared/phrases.ts';
 import { earned, problemsOf, verifyAll, withRewards } from '../shared/rewards.ts';
 import { attempt, submitProblems, uniformProblems } from '../shared/sampling.ts';
 import { conclude, estimateAdvantages, solverRate } from '../shared/training.ts';
@@ -66,7 +66,7 @@ export default defineRecipe({
     'solver.lr': 0.004,
     'solver.schedule': 'decay' as const,
   }),
-  lacksHooks: ['reward', 'keep', 'advantages'],
+  lacksHooks: NO_ADVANTAGES,
 
   async *step(context) {
     const { settings, policy } = context;

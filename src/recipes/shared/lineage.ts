@@ -20,9 +20,12 @@ export type Line = Ancestor[];
 /** A longer line keeps its beginning and its last problem. */
 const LONGEST_LINE = 32;
 
-export const lastOf = (line: Line): Ancestor => at(line, -1);
+export const lastOf = <Each>(line: readonly Each[]): Each => at(line, -1);
 
-export function extended(line: Line | undefined, child: Omit<Ancestor, 'edits'>): Line {
+export function extended<Child extends object>(
+  line: readonly (Child & { edits: number })[] | undefined,
+  child: NoInfer<Child>,
+): (Child & { edits: number })[] {
   if (!line) return [{ ...child, edits: 0 }];
   return [...line.slice(0, LONGEST_LINE - 1), { ...child, edits: lastOf(line).edits + 1 }];
 }

@@ -2,6 +2,9 @@
 
 export const FROM_GENERATOR = { propose: "The task's generator", solve: 'Several attempts' };
 
+/** The hooks that a step lacks if no attempt in it is given an advantage. */
+export const NO_ADVANTAGES = ['reward', 'keep', 'advantages'] as const;
+
 export const STRONG_KL = 'The KL penalty is exact, and much stronger.';
 
 export const BY_FINISHING =

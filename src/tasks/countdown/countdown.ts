@@ -71,6 +71,13 @@ function isCorrect(problem: string, answer: string): boolean {
   return total === target && rising(used).join() === numbers.join();
 }
 
+function runs(start: string): boolean {
+  const moves = [...start.matchAll(/(?<=[ =](\d+))([-+*])(\d)=(\d+)/g)];
+  return moves.every(
+    ([, total, sign = '', number, next]) => applied(Number(total), sign, Number(number)) === Number(next),
+  );
+}
+
 function demonstrate(problem: string, random: Random): string {
   const { numbers, target } = roundOf(problem);
   const working = (total: number | null, left: readonly number[]): string => {
@@ -108,6 +115,7 @@ export const countdown = defineTask({
   readProblem,
   example: '2 3 5 = 11',
   isCorrect,
+  runs,
 });
 
 const format: Format = {
