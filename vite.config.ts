@@ -6,6 +6,7 @@ import { defineConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { LAZY, LAZY_FILE, lazyList } from './scripts/lazy-files.ts';
 import { chunkFileNames, recipeConstants, SOURCE_GROUP } from './scripts/recipe-chunks.ts';
+import { sharedWorkers } from './scripts/shared-workers.ts';
 import { ISOLATION_HEADERS, LOCAL_HOST, LOCAL_PORT } from './src/cli/serving.ts';
 import { embedScript } from './src/ui/embed/vite-plugin.ts';
 
@@ -85,7 +86,7 @@ export default defineConfig({
   base: './',
   // A missing file should be a 404, not the page.
   appType: 'mpa',
-  plugins: [react(), lazyList, embedScript(), offline],
+  plugins: [react(), sharedWorkers, lazyList, embedScript(), offline],
   define: {
     ...(await recipeConstants()),
     RUNTIME_FINGERPRINTS: JSON.stringify({

@@ -90,7 +90,6 @@ test.describe('under a sub-path, with a service worker', SLOW, () => {
 test.describe('recipes, with a service worker', () => {
   test.use({ serviceWorkers: 'allow' });
 
-  /** The page and each worker have a script of their own for a recipe, so these are told apart by id. */
   const recipesIn = ({ requests }: Site): string[] => [
     ...new Set(requests.flatMap((file) => /^assets\/recipes\/([^.]+)\./.exec(file)?.[1] ?? [])),
   ];
