@@ -27,15 +27,27 @@ export function partsOfBoth(a: Card, b: Card): Respect[] {
   }));
 }
 
-/** The phases of either, each in its place among those that they share. */
+/** The phases of either, each in its place among those that they share. One that comes at different times has two rows. */
 export function phasesOfBoth(a: Card, b: Card): Respect[] {
-  const order = Object.keys(a.phases);
-  let place = order.length;
-  for (const phase of Object.keys(b.phases).toReversed()) {
-    if (order.includes(phase)) place = order.indexOf(phase);
-    else order.splice(place, 0, phase);
+  const rows = Object.entries(a.phases).map(
+    ([key, caption]): Respect => ({ key, title: key, a: caption, b: undefined }),
+  );
+  let place = rows.length;
+  for (const [title, caption] of Object.entries(b.phases).toReversed()) {
+    const index = rows.slice(0, place).findIndex((row) => row.title === title);
+    const shared = rows[index];
+    if (shared) {
+      rows[index] = { ...shared, b: caption };
+      place = index;
+    } else
+      rows.splice(place, 0, {
+        key: title in a.phases ? `${title} again` : title,
+        title,
+        a: undefined,
+        b: caption,
+      });
   }
-  return order.map((key) => ({ key, title: key, a: a.phases[key], b: b.phases[key] }));
+  return rows;
 }
 
 function shown(value: SettingValue | undefined): string | undefined {
