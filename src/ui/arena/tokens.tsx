@@ -15,6 +15,8 @@ export interface Token {
 
 /** A token less likely than this is also underlined, so that shade is not the only cue. */
 export const UNSURE = 0.5;
+/** It is left unshaded, or a word would run into the next. */
+const TRAILING_SPACE = /(?<=\S) $/;
 const NO_SYMBOLS: readonly string[] = [];
 
 export const useSymbols = (): readonly string[] => usePage(({ facts }) => facts?.symbols ?? NO_SYMBOLS);
@@ -85,7 +87,14 @@ export function Tokens({ rollout }: { readonly rollout: Rollout }) {
           {Illustrated && marksIn(token.text).length > 0 ? (
             <Illustrated text={token.text} />
           ) : (
-            <Shaded {...token} isCall={calls[index] ?? false} />
+            <>
+              <Shaded
+                {...token}
+                text={token.text.replace(TRAILING_SPACE, '')}
+                isCall={calls[index] ?? false}
+              />
+              {TRAILING_SPACE.test(token.text) && ' '}
+            </>
           )}
         </Fragment>
       ))}

@@ -14,6 +14,7 @@ const family = (ids: readonly string[], load: () => Promise<Readonly<Record<stri
 
 const clock: Loader = async () => (await import('./clock-table.tsx')).CLOCK_LOOK;
 const countdown: Loader = async () => (await import('./countdown-totals.tsx')).COUNTDOWN_LOOK;
+const workshop: Loader = async () => (await import('./agents/workshop-calls.tsx')).WORKSHOP_LOOK;
 
 /** By task id. */
 export const LOOKS: Readonly<Record<string, Loader>> = {
@@ -33,6 +34,12 @@ export const LOOKS: Readonly<Record<string, Loader>> = {
     ['scenes', 'scenes-captions', 'scenes-quality', 'scenes-zoom', 'scenes-pairs'],
     async () => (await import('./scenes/index.tsx')).SCENE_LOOKS,
   ),
+  search: async () => (await import('./agents/search-hops.tsx')).SEARCH_LOOK,
+  workshop,
+  'workshop-window': workshop,
+  repair: async () => (await import('./agents/repair-paths.tsx')).REPAIR_LOOK,
+  packing: async () => (await import('./agents/packing-look.tsx')).PACKING_LOOK,
+  passages: async () => (await import('./agents/passage-facts.tsx')).PASSAGES_LOOK,
   ...family(['addition', 'subtraction'], async () => (await import('./columns/index.tsx')).COLUMN_LOOKS),
   ...family(['tic-tac-toe', 'kuhn-poker'], async () => (await import('./games/index.ts')).GAME_LOOKS),
   ...family(['calculator', 'calculator-off'], async () => (await import('./tools/index.ts')).TOOL_LOOKS),

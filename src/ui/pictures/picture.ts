@@ -43,6 +43,8 @@ export interface Look {
   /** Draws a problem, and marks how it differs from its parent. `treeGuide` says how to read the marks. */
   readonly Edited?: ComponentType<EditedProps>;
   readonly treeGuide?: string;
+  /** Draws a problem that evolves as a small square picture, over a trace of its ancestor. */
+  readonly Portrait?: ComponentType<EditedProps>;
   /** Draws the base's answer and the solver's together, in place of two plain replies. */
   readonly Answers?: ComponentType<AnswersProps>;
   /** What the held-out problems are, where they differ from ordinary ones. */
