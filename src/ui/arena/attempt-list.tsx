@@ -4,9 +4,9 @@ import { amount } from '../components/format.ts';
 import { Scroller } from '../components/scroller.tsx';
 import { useLook } from '../pictures/index.ts';
 import { linesOf, problemText, rewardIn, roleName, takeawayOf } from './groups.ts';
-import { AdvantageBar, Answer, Problem, Seen, Tally } from './marks.tsx';
+import { AdvantageBar, Answer, Given, Problem, Seen, Tally } from './marks.tsx';
 import { Tokens, UNSURE } from './tokens.tsx';
-import { Remarks, Verdict } from './verdict.tsx';
+import { Reflections, Remarks, Verdict } from './verdict.tsx';
 
 /** One problem, and each attempt at it. */
 export function AttemptList({ group }: { readonly group: Group }) {
@@ -44,6 +44,8 @@ export function AttemptList({ group }: { readonly group: Group }) {
                     <Tokens rollout={attempt} />
                     <Verdict group={group} rollout={attempt} />
                     <Remarks group={group} rollout={attempt} />
+                    <Given rollout={attempt} />
+                    <Reflections group={group} rollout={attempt} />
                   </td>
                   <td>
                     <Answer attempt={attempt} />
@@ -63,7 +65,7 @@ export function AttemptList({ group }: { readonly group: Group }) {
         {takeawayOf(group)}{' '}
         {attempts.length > 0 &&
           peers.length > 0 &&
-          `Under its attempts are those of ${peers.join(' and ')}. `}
+          `Under its attempts are others, marked ${peers.join(' and ')}. `}
         {hasDoubt && (
           <span>
             It was <span className="unsure sample">unsure</span> of the marked tokens.

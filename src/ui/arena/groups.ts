@@ -1,7 +1,7 @@
 /** Readings of a group that the arena and the inspector share. Any part of a group may be absent. */
 import { rewardOf } from '../../learn/rewards.ts';
 import { SOLVER } from '../../recipes/recipe.ts';
-import type { Group, Rollout } from '../../recipes/rollout.ts';
+import { type Group, inRole, type Rollout } from '../../recipes/rollout.ts';
 
 export const rewardIn = (rollout: Rollout | undefined): number | undefined =>
   rollout?.terms && rewardOf(rollout.terms);
@@ -82,7 +82,8 @@ export function mostTelling(groups: readonly Group[]): number {
     const [right, all] = [rightCount(group), group.attempts.length];
     if (all === 0) return -3;
     if (group.skipped) return -2;
-    if (right === 0 || right === all) return -1;
+    // Of those with nothing to compare, one that was reflected on still shows the method at work.
+    if (right === 0 || right === all) return inRole(group, 'reflector').length > 0 ? -0.9 : -1;
     const isWellPaid = rewardIn(group.proposal) !== undefined && bestPaid.includes(index);
     return Number(isWellPaid) - Math.abs(right / all - 0.3);
   });

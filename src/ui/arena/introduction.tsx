@@ -1,6 +1,7 @@
 /** What stands in the players' columns before the first step. */
 import { openRun } from '../control/player.ts';
 import { useAnswers } from '../control/use-answers.ts';
+import { hasUsualStep } from '../evolving/views.ts';
 import type { GameLook } from '../pictures/games/board.ts';
 import { useLook } from '../pictures/index.ts';
 import { recipeOf, taskOf, usePage } from '../state/store.ts';
@@ -22,10 +23,14 @@ function walkThrough(): void {
 export function ProblemsIntroduction({ source }: { readonly source: Source }) {
   const hasFile = usePage(({ experiment }) => 'data' in experiment.settings);
   const recipe = usePage(recipeOf);
+  const findsItsOwn =
+    source === 'generator' && !hasUsualStep(recipe) && recipe.parts?.problems !== 'generator';
   const canStep = usePage(({ view, failure }) => view.controls.includes('phase') && !failure);
   return (
     <div className="introduction">
-      <p>{source === 'generator' && hasFile ? 'The problems come from your file.' : SOURCES[source]}</p>
+      {!findsItsOwn && (
+        <p>{source === 'generator' && hasFile ? 'The problems come from your file.' : SOURCES[source]}</p>
+      )}
       <p>{recipe.summary}</p>
       {canStep && (
         <button type="button" className="link-button" onClick={walkThrough}>

@@ -2,7 +2,7 @@ import type { Vote } from '../../learn/votes.ts';
 import { onlyMarks } from '../../model/patches.ts';
 import type { Group, Rollout } from '../../recipes/rollout.ts';
 import type { Prediction } from '../../run/evaluation.ts';
-import { counted, signed } from '../components/format.ts';
+import { capitalised, counted, signed } from '../components/format.ts';
 import { Verdict } from '../components/verdict.tsx';
 import { useLook } from '../pictures/index.ts';
 import type { EditedProps } from '../pictures/picture.ts';
@@ -52,6 +52,20 @@ export function Answer({ attempt: { answer, correct } }: { readonly attempt: Rol
   );
 }
 
+/** The annotations that say what an attempt had besides its problem. */
+const GIVEN = ['notes', 'tools', 'trained on'];
+
+export function Given({ rollout: { annotations } }: { readonly rollout: Rollout }) {
+  const name = GIVEN.find((each) => annotations?.[each]);
+  return (
+    name && (
+      <span className="given" title={String(annotations?.[name])}>
+        {capitalised(name)}: <code>{String(annotations?.[name])}</code>
+      </span>
+    )
+  );
+}
+
 /** One likeliest reply, set large. */
 export function Reply({ by, judged }: { readonly by: string; readonly judged: Prediction }) {
   return (
@@ -60,6 +74,7 @@ export function Reply({ by, judged }: { readonly by: string; readonly judged: Pr
         <b>{by}</b>, asked <FullText text={judged.problem} />
       </p>
       <Tokens rollout={judged} /> <Answer attempt={judged} />
+      <Given rollout={judged} />
     </div>
   );
 }

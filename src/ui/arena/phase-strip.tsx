@@ -1,5 +1,6 @@
 import { ArrowRight, Repeat } from 'lucide-react';
 import { capitalised } from '../components/format.ts';
+import { hasUsualStep } from '../evolving/views.ts';
 import { recipeOf, usePage } from '../state/store.ts';
 
 /** Where the solver's work comes from. */
@@ -26,11 +27,10 @@ const CAPTIONS: Readonly<Record<Source, Readonly<Record<string, string>>>> = {
 /** The recipe's loop. One with phases of its own also has its own words for them. At full speed its phases pass too fast to light up, so only a slow run marks one. */
 export function PhaseStrip({ source }: { readonly source: Source }) {
   const active = usePage(({ byPhase, scene, held }) => (byPhase && !held ? scene?.phase : undefined));
-  const declared = usePage(recipeOf).phases;
-  const captions =
-    Object.keys(declared).length > Object.keys(USUAL).length
-      ? declared
-      : { ...declared, ...CAPTIONS[source] };
+  const recipe = usePage(recipeOf);
+  const declared = recipe.phases;
+  const isUsual = hasUsualStep(recipe) && Object.keys(declared).every((phase) => phase in USUAL);
+  const captions = isUsual ? CAPTIONS[source] : declared;
   return (
     <ol className={captions === declared ? 'phases long' : 'phases'} aria-label="The phases of a step">
       {Object.entries(captions).map(([phase, caption]) => (

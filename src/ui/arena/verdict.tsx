@@ -36,3 +36,14 @@ export function Remarks({ group, rollout }: { readonly group: Group; readonly ro
     ) : null,
   );
 }
+
+/** What the model wrote on reading an attempt, which is where a memory's entries come from. */
+export function Reflections({ group, rollout }: { readonly group: Group; readonly rollout: Rollout }) {
+  const written = childrenOf(group, rollout).filter(({ role }) => role === 'reflector');
+  if (written.length === 0) return null;
+  return (
+    <span className="given">
+      Then wrote: <code>{written.map(({ completion }) => completion).join(' ')}</code>
+    </span>
+  );
+}

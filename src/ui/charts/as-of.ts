@@ -1,4 +1,5 @@
 /** Which step, and which model, a figure is from. Held-out figures are measured only now and then. */
+import { recipeOf } from '../state/store.ts';
 import type { Charted } from './charted.ts';
 
 /** The step for a figure to name: its own, unless the run rests at that very step. */
@@ -9,10 +10,11 @@ export function stepToName(
   return playing || step !== history.length - 1 ? step : undefined;
 }
 
-/** The bare base's value, if it was measured. With an imported adapter, step 0 is only the start. */
+/** The bare base's value, if it was measured. With an imported adapter or an agent, step 0 is only the start. */
 export function baseValue(
   { history: [first], experiment }: Pick<Charted, 'history' | 'experiment'>,
   metric: string,
 ): number | undefined {
-  return ('adapter' in experiment.settings ? first?.base : first?.metrics)?.[metric];
+  const isBare = !('adapter' in experiment.settings || recipeOf({ experiment }).agent);
+  return (isBare ? first?.metrics : first?.base)?.[metric];
 }

@@ -1,5 +1,6 @@
 import { Fragment, memo, type ReactNode } from 'react';
 import { hasJudge } from '../../recipes/families.ts';
+import type { MetricInfo } from '../../recipes/recipe.ts';
 import { CHALLENGER_COLOUR, INK, MUTED, SOLVER_COLOUR } from '../components/colours.ts';
 import { percent } from '../components/format.ts';
 import { usePaced } from '../components/use-paced.ts';
@@ -7,6 +8,7 @@ import { RaceChart } from '../race/race-chart.tsx';
 import { isRace } from '../race/rival.ts';
 import { gameOf, problemTaskOf, recipeOf } from '../state/store.ts';
 import { baseValue } from './as-of.ts';
+import { BEST, bestText } from './best.ts';
 import { averagingNote, type Charted, chartedOf, chartSpan, hasNoAccuracy, NO_ACCURACY } from './charted.ts';
 import { Frontier } from './frontier.tsx';
 import { Exploitability, LossesToRandom, SeatRewards, WinningsFromRandom } from './game-charts.tsx';
@@ -31,6 +33,18 @@ function otherScores({ history }: Charted): string {
   return scores.length > 0 ? ` ${when}: ${scores.join(', ')}.` : '';
 }
 
+/** Drawn with accuracy, wherever they are measured, since each changes what it means. */
+const COMPANIONS = [
+  { metric: 'eval/without_memory', label: 'memory emptied', colour: INK, dash: '6 3' },
+  { metric: 'eval/broke_rule', label: 'rule broken', colour: 'var(--wrong)', dash: '8 3 2 3' },
+];
+
+const companionsOf = ({ history }: Charted): Series[] =>
+  COMPANIONS.map(({ metric, ...style }) => ({
+    ...style,
+    points: sampled(measured(history, metric), MOST_ERROR_BARS),
+  })).filter(({ points }) => points.length > 0);
+
 const Accuracy = memo((page: Charted) => {
   const count = page.facts?.heldOutProblems;
   const points = sampled(measured(page.history, 'eval/greedy'), MOST_ERROR_BARS).map((point) =>
@@ -50,8 +64,27 @@ const Accuracy = memo((page: Charted) => {
       base={baseValue(page, 'eval/greedy')}
       series={[
         { label: 'this run', colour: SOLVER_COLOUR, points, ranges: 'bars' },
+        ...companionsOf(page),
         ...overlays(page, 'eval/greedy'),
       ]}
+    />
+  );
+});
+
+/** Ahead of accuracy, where a run searches for one best thing. */
+const Best = memo(({ title, description, ...page }: Charted & MetricInfo) => {
+  const points = sampled(measured(page.history, BEST));
+  const latest = points.at(-1)?.value;
+  return (
+    <LineFigure
+      page={page}
+      title={title}
+      headline={latest === undefined ? undefined : bestText(latest)}
+      caption={description}
+      share={false}
+      // A best so far never falls, so the room below its start would stay empty.
+      floor={0.95 * Math.max(0, points[0]?.value ?? 0)}
+      series={[{ label: 'this run', colour: SOLVER_COLOUR, points }, ...overlays(page, BEST)]}
     />
   );
 });
@@ -146,6 +179,8 @@ function chartsOf(page: Charted): Partial<Record<Place, ReactNode>> {
     const isVoting = page.history.some(({ metrics }) => 'solver/agreement' in metrics);
     return { accuracy: isVoting && <Agreement {...page} />, rewards };
   }
+  const best = recipeOf(page).metrics?.[BEST];
+  if (best) return { accuracy: <Best {...page} {...best} />, rewards, frontier: <Accuracy {...page} /> };
   return {
     accuracy: isRace(page) ? <RaceChart {...page} /> : <Accuracy {...page} />,
     rewards,

@@ -16,7 +16,7 @@ export interface PlotProps {
   readonly lastStep: number;
   /** Set if the values are shares, shown from 0 to 100%. */
   readonly share: boolean;
-  /** Where an axis of shares starts, as long as no value is lower. */
+  /** Where the axis of values starts, as long as no value is lower. */
   readonly floor?: number | undefined;
   readonly edits: readonly Edit[];
   /** The base model's value. */
@@ -31,6 +31,9 @@ export interface Row {
 
 const MOST_MARKERS = 40;
 const MOST_MARKER_LABELS = 4;
+
+/** A list, such as a memory's pinned entries, would run across the plot. */
+const markerLabel = (edit: Edit): string => editLabel(edit).replace(/(?<=^.{39}).{2,}/s, '…');
 
 export function rowsOf(series: readonly Series[]): Row[] {
   const rows = new Map<number, Row>();
@@ -109,7 +112,7 @@ const Frame = memo(({ title, readable, axis, lastStep, share, edits, base, ...sc
           stroke={MUTED}
           className="edit-marker"
           label={{
-            value: index < markers.length - MOST_MARKER_LABELS ? '' : editLabel(edit),
+            value: index < markers.length - MOST_MARKER_LABELS ? '' : markerLabel(edit),
             position: edit.step > lastStep / 2 ? 'insideBottomRight' : 'insideBottomLeft',
             dy: -14 * (index % MOST_MARKER_LABELS),
             fill: MUTED,
@@ -160,7 +163,7 @@ function Drawing({ title, series, axis, lastStep, share, floor, edits, base, pla
           share={share}
           edits={edits}
           base={base}
-          {...(share ? shareScale(heights, floor) : amountScale(heights))}
+          {...(share ? shareScale(heights, floor) : amountScale(heights, floor))}
         />
       </DrawnSeries>
     </div>

@@ -32,10 +32,10 @@ export function stepTicks(last: number): number[] {
   return ticksOf({ low: 0, high: last, gap: roundGap(Math.max(MOST_GAPS, last)) });
 }
 
-/** Holds zero and all the values. Its ends are round, so it seldom changes as a run goes on. */
-export function amountScale(values: readonly number[]): Scale {
+/** Holds `floor` and all the values. Its ends are round, so it seldom changes as a run goes on. */
+export function amountScale(values: readonly number[], floor = 0): Scale {
   const finite = values.filter(Number.isFinite);
-  const least = finite.reduce((a, b) => Math.min(a, b), 0);
+  const least = finite.reduce((a, b) => Math.min(a, b), floor);
   const most = finite.reduce((a, b) => Math.max(a, b), 0) || (least < 0 ? 0 : 1);
   const gap = roundGap(most - least);
   return {

@@ -3,9 +3,9 @@ import type { Backend } from '../../engine/backends.ts';
 import { makeExperiment } from '../../experiment/experiment.ts';
 import type { Link } from '../../experiment/link.ts';
 import { isBrought } from '../../experiment/registry.ts';
-import { formFields, OWN_FIELDS } from '../../experiment/schema.ts';
+import { type Field, formFields, OWN_FIELDS } from '../../experiment/schema.ts';
 import { messageOf } from '../../model/errors.ts';
-import type { SettingValue } from '../../recipes/settings.ts';
+import type { SettingValue, SettingValues } from '../../recipes/settings.ts';
 import type { SavedRun } from '../../run/record.ts';
 import { type Experiment, settingsAt } from '../../run/schedule.ts';
 import type { StoredRun } from '../../storage/database.ts';
@@ -183,32 +183,35 @@ async function choose(key: Choice, id: string): Promise<void> {
 }
 
 /**
- * An edit if the run is under way and can take it, and otherwise a new run. Either way the value holds to the end,
- * in place of any later change to that setting. Throws if the value is refused.
+ * An edit if the run is under way and can take it, and otherwise a new run. Either way the values hold to the end,
+ * in place of any later change to those settings. Throws if one is refused, and then none is taken.
  */
-export async function change(key: string, value: SettingValue): Promise<void> {
-  if (key === 'task' || key === 'recipe') return choose(key, String(value));
+export async function changeAll(changes: SettingValues): Promise<void> {
   const page = usePage.getState();
   const { settings, edits } = presentOrigin().experiment;
   // Only more steps or tokens can matter to a finished run. Any other change asks to see it again, with that value.
-  const isOver = isFinished(page) && key !== 'steps' && key !== 'tokens';
-  const { fixed } = { ...formFields(comingSettings(page)), ...OWN_FIELDS }[key] ?? {};
-  const isEdit = openRun().hasBegun && !page.hold && !isOver && !fixed;
-  const replaced = edits.filter((edit) => edit.key === key && (!isEdit || edit.step > comingStep(page)));
+  const isOver = isFinished(page) && !('steps' in changes || 'tokens' in changes);
+  const fields: Readonly<Record<string, Field>> = { ...formFields(comingSettings(page)), ...OWN_FIELDS };
+  const isFixed = Object.keys(changes).some((key) => fields[key]?.fixed);
+  const isEdit = openRun().hasBegun && !page.hold && !isOver && !isFixed;
+  const replaced = edits.filter((edit) => edit.key in changes && (!isEdit || edit.step > comingStep(page)));
   const remarks = replaced
     .map((edit) => `This replaces ${editLabel(edit)} from step ${edit.step}.`)
     .slice(0, 3);
   if (!isEdit) {
-    const kept = edits.filter((edit) => edit.key !== key);
+    const kept = edits.filter((edit) => !(edit.key in changes));
     return void open({
-      experiment: makeExperiment({ ...settings, [key]: value }, kept),
+      experiment: makeExperiment({ ...settings, ...changes }, kept),
       address: 'push',
       remarks,
     });
   }
-  await openRun().edit({ [key]: value });
+  await openRun().edit(changes);
   if (remarks.length > 0) tell(remarks);
 }
+
+export const change = (key: string, value: SettingValue): Promise<void> =>
+  key === 'task' || key === 'recipe' ? choose(key, String(value)) : changeAll({ [key]: value });
 
 export function setSlow(slow: boolean): void {
   usePage.setState({ slow });

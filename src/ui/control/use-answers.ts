@@ -17,6 +17,8 @@ const [FOLLOW_MS, FOLLOW_RATIO] = [2000, 5];
 /** Asks when `typed` or `turn` changes, now and then while the run plays, and whenever it comes to rest. */
 export function useAnswers(typed: string, turn?: unknown): Answers {
   const facts = usePage((state) => state.facts);
+  // An edit of the memory changes the solver's answer at once.
+  const edits = usePage(({ experiment }) => experiment.edits.length > 0 && experiment.edits);
   const restingAt = usePage((state) => (state.playing || state.failure ? undefined : stepOf(state)));
   const [reply, setReply] = useState<Answers & { readonly of?: unknown }>({});
   useEffect(() => {
@@ -41,6 +43,6 @@ export function useAnswers(typed: string, turn?: unknown): Answers {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [typed, turn, facts, restingAt]);
+  }, [typed, turn, facts, edits, restingAt]);
   return reply.of === facts ? reply : {};
 }

@@ -11,7 +11,7 @@ import { Button, LinkButton } from '../components/button.tsx';
 import { counted } from '../components/format.ts';
 import { open, openRun } from '../control/player.ts';
 import { useDraft } from '../drafts/drafts.ts';
-import { comingSettings, isFinished, notify, recipeOf, usePage } from '../state/store.ts';
+import { comingSettings, isFinished, notify, recipeOf, recipeStateOf, usePage } from '../state/store.ts';
 import { pairKey, pairsIn } from './pairs.ts';
 
 /** With fewer, the reward model learns little but chance. */
@@ -21,7 +21,7 @@ const WORDS = 5;
 /** The words that count most with the reward model, which is how the solver will please it. */
 function Tastes() {
   const symbols = useSymbols();
-  const stored = usePage(({ recipeState }) => recipeState);
+  const stored = usePage(recipeStateOf);
   const state = useMemo(() => labelledSchema.safeParse(stored).data, [stored]);
   const words = (state?.model.head ?? [])
     .flatMap(([token, weight]) =>

@@ -1,5 +1,9 @@
 import { hasJudge } from '../../recipes/families.ts';
+import { lazyPanel } from '../components/lazy-panel.tsx';
+import { hasUsualStep } from '../evolving/views.ts';
 import { recipeOf, taskOf, usePage } from '../state/store.ts';
+
+const FromElsewhere = lazyPanel('article', async () => (await import('../evolving/articles.tsx')).Article);
 
 function FromAttempts() {
   return (
@@ -73,9 +77,10 @@ function FromGames() {
 
 export function Explainer() {
   const [task, recipe] = [usePage(taskOf), usePage(recipeOf)];
+  const OnProblems = hasJudge(recipe) ? FromJudges : hasUsualStep(recipe) ? FromAttempts : FromElsewhere;
   return (
     <div className="explainer">
-      {task.kind === 'game' ? <FromGames /> : hasJudge(recipe) ? <FromJudges /> : <FromAttempts />}
+      {task.kind === 'game' ? <FromGames /> : <OnProblems />}
       <div className="margin-notes">
         <h2>The task: {task.title}</h2>
         <p>{task.summary}</p>

@@ -3,16 +3,17 @@ import { useEffect, useMemo, useState } from 'react';
 import { z } from 'zod';
 import type { AdapterName } from '../../model/policy.ts';
 import { SOLVER } from '../../recipes/recipe.ts';
-import { bufferSchema, type Line } from '../../recipes/shared/lineage.ts';
+import { type Ancestor, bufferSchema, type Line } from '../../recipes/shared/lineage.ts';
 import { RATE_SAMPLES } from '../../run/problem-evaluation.ts';
 import { ProblemText } from '../arena/marks.tsx';
 import { LinkButton } from '../components/button.tsx';
 import { counted, percent } from '../components/format.ts';
-import { Scroller } from '../components/scroller.tsx';
 import { openRun } from '../control/player.ts';
+import { type Family, rowsOf } from '../lineage/family.ts';
+import { LineageTable } from '../lineage/lineage-table.tsx';
 import { useLook } from '../pictures/index.ts';
-import { comingSettings, problemTaskOf, usePage } from '../state/store.ts';
-import { bestFamily, type Family, type Row, rowsOf } from './family.ts';
+import { comingSettings, problemTaskOf, recipeStateOf, usePage } from '../state/store.ts';
+import { bestFamily } from './best-family.ts';
 
 const MOST_ROWS = 10;
 const stateSchema = z.object({ buffer: bufferSchema });
@@ -20,7 +21,7 @@ const stateSchema = z.object({ buffer: bufferSchema });
 /** By problem. They are measured again whenever `turn` changes. */
 function useSolveRates(
   adapter: AdapterName,
-  rows: readonly Row[],
+  rows: readonly Ancestor[],
   turn?: unknown,
 ): ReadonlyMap<string, number> {
   const [rates, setRates] = useState<ReadonlyMap<string, number>>(new Map());
@@ -41,61 +42,41 @@ function useSolveRates(
 }
 
 function Rate({ rate }: { readonly rate: number | undefined }) {
-  if (rate === undefined) return <td>…</td>;
+  if (rate === undefined) return '…';
   return (
-    <td>
-      <span className="solved">
-        <span className="track">
-          <span style={{ width: percent(rate) }} />
-        </span>
-        {percent(rate)}
+    <span className="solved">
+      <span className="track">
+        <span style={{ width: percent(rate) }} />
       </span>
-    </td>
+      {percent(rate)}
+    </span>
   );
 }
 
 function Tree({ lines, empty }: { readonly lines: readonly Line[]; readonly empty: string }) {
   const levelOf = usePage((state) => problemTaskOf(state)?.levelOf) ?? Number;
   const { treeGuide = '' } = useLook();
-  const [family, setFamily] = useState<Family>();
+  const [family, setFamily] = useState<Family<Ancestor>>();
   const [isWhole, setWhole] = useState(false);
   const best = useMemo(() => bestFamily(lines, levelOf, family), [lines, levelOf, family]);
   if (best !== family) setFamily(best);
   const rows = useMemo(
-    () => (family ? rowsOf(family, levelOf, isWhole ? Infinity : MOST_ROWS) : []),
+    () => (family ? rowsOf(family, ({ problem }) => levelOf(problem), isWhole ? Infinity : MOST_ROWS) : []),
     [family, levelOf, isWhole],
   );
   const [before, now] = [useSolveRates(null, rows), useSolveRates(SOLVER, rows, lines)];
   if (!family) return <p className="introduction">{empty}</p>;
   return (
     <>
-      <Scroller label="Edits, from the first to the last">
-        <table>
-          <thead>
-            <tr>
-              <th scope="col">Edit</th>
-              <th scope="col">Problem</th>
-              <th scope="col">Base</th>
-              <th scope="col">Now</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ problem, parent, edits, step, skipped, isBranch }, index) => (
-              <tr key={index} className={isBranch ? 'branch' : skipped > 0 ? 'after-gap' : undefined}>
-                <th scope="row" title={`Found at step ${step}`}>
-                  {isBranch && <span className="unseen">side branch, </span>}
-                  {edits}
-                </th>
-                <td>
-                  <ProblemText problem={problem} parent={parent} />
-                </td>
-                <Rate rate={before.get(problem)} />
-                <Rate rate={now.get(problem)} />
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </Scroller>
+      <LineageTable
+        rows={rows}
+        columns={['Problem', 'Base', 'Now']}
+        cells={({ problem, parent }) => [
+          <ProblemText key="problem" problem={problem} parent={parent?.problem} />,
+          <Rate key="base" rate={before.get(problem)} />,
+          <Rate key="now" rate={now.get(problem)} />,
+        ]}
+      />
       <p className="note">
         Right answers in {RATE_SAMPLES} attempts. {treeGuide}{' '}
         {(isWhole || family.trunk.length > MOST_ROWS) && (
@@ -109,7 +90,7 @@ function Tree({ lines, empty }: { readonly lines: readonly Line[]; readonly empt
 }
 
 export function FamilyTree() {
-  const recipeState = usePage((state) => state.recipeState);
+  const recipeState = usePage(recipeStateOf);
   const given = usePage((state) => String(comingSettings(state).parent ?? ''));
   const [left, setLeft] = useState('');
   const isGiven = given !== '' && given !== left;

@@ -1,17 +1,19 @@
 import { expect, it } from 'vitest';
 import { makeExperiment } from '../../experiment/experiment.ts';
-import { bestFamily, rowsOf } from './family.ts';
+import { rowsOf } from '../lineage/family.ts';
+import { bestFamily } from './best-family.ts';
 import { standingOf } from './standing.ts';
 
 /** A problem's level is its digit. */
 const levelOf = (problem: string) => Number(problem[1]);
+const heightOf = ({ problem }: { problem: string }) => levelOf(problem);
 const line = (...problems: string[]) =>
   problems.map((problem, edits) => ({ problem, edits, step: edits, solved: 0.5 }));
 
 it('follows the line that ends hardest, up to its hardest problem, and hangs its cousins on it', () => {
   const lines = [line('x1', 'y2'), line('a0', 'b1', 'c4', 'd3'), line('a0', 'e0')];
-  const rows = rowsOf(bestFamily(lines, levelOf), levelOf, 10);
-  expect(rows.map(({ problem, parent, isBranch }) => [problem, parent, isBranch])).toEqual([
+  const rows = rowsOf(bestFamily(lines, levelOf), heightOf, 10);
+  expect(rows.map(({ problem, parent, isBranch }) => [problem, parent?.problem, isBranch])).toEqual([
     ['a0', undefined, false],
     ['e0', 'a0', true],
     ['b1', 'a0', false],
@@ -22,7 +24,7 @@ it('follows the line that ends hardest, up to its hardest problem, and hangs its
 
 it('leaves out first the edits that made nothing harder, and counts them', () => {
   const family = bestFamily([line('a0', 'b0', 'c0', 'd2', 'e1', 'f3')], levelOf);
-  expect(rowsOf(family, levelOf, 3).map(({ problem, skipped }) => [problem, skipped])).toEqual([
+  expect(rowsOf(family, heightOf, 3).map(({ problem, skipped }) => [problem, skipped])).toEqual([
     ['a0', 0],
     ['d2', 2],
     ['f3', 1],

@@ -5,6 +5,8 @@ import { Arena } from '../arena/arena.tsx';
 import { MainCharts } from '../charts/main-charts.tsx';
 import { usePlaceKept } from '../compare/use-place-kept.ts';
 import { OwnGate } from '../custom/own-gate.tsx';
+import { Lead } from '../evolving/lead.tsx';
+import { leadOf } from '../evolving/views.ts';
 import { ModelGate } from '../models/model-gate.tsx';
 import { Ask } from '../panels/ask.tsx';
 import { Compare } from '../panels/compare.tsx';
@@ -40,6 +42,7 @@ function Stage() {
   const taskId = usePage(({ experiment }) => experiment.settings.task);
   const races = usePage((state) => recipeOf(state).races === true);
   const isJudged = usePage((state) => hasJudge(recipeOf(state)));
+  const lead = usePage(leadOf);
   const shows = (panel: Panel): boolean => panels.includes(panel);
   return (
     <>
@@ -51,9 +54,14 @@ function Stage() {
           <Race />
         </Contained>
       )}
+      {lead && (
+        <Contained name="chart">
+          <Lead />
+        </Contained>
+      )}
       <Contained name="arena">{shows('arena') && <Arena />}</Contained>
       <Contained name="charts">
-        <MainCharts {...(races && { places: ['rewards', 'frontier'] })} />
+        <MainCharts {...((races || lead) && { places: ['rewards', 'frontier'] })} />
       </Contained>
       {isJudged && shows('arena') && (
         <Contained name="judge">
@@ -63,7 +71,7 @@ function Stage() {
         </Contained>
       )}
       <div className="side-by-side">
-        {shows('ask') && !races && <Ask key={taskId} />}
+        {shows('ask') && !races && lead !== 'ask' && <Ask key={taskId} />}
         {shows('compare') && <Compare />}
       </div>
       <Contained name="panel">{shows('more') && <More />}</Contained>

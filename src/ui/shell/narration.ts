@@ -1,15 +1,18 @@
 /** What is happening, in a sentence, from the run's own numbers. */
 
 import { total } from '../../learn/statistics.ts';
+import type { Recipe } from '../../recipes/recipe.ts';
 import { ACCURACY } from '../../run/headline.ts';
 import type { StepRecord } from '../../run/record.ts';
 import type { Settings } from '../../run/schedule.ts';
 import type { Scene } from '../../run/turns.ts';
 import { MASTERED, meanOf, WINDOW, warningAbout } from '../../run/warnings.ts';
 import { rewardIn, rightCount } from '../arena/groups.ts';
+import { BEST, bestText } from '../charts/best.ts';
 import { NO_ACCURACY } from '../charts/charted.ts';
 import { measured } from '../charts/series.ts';
 import { counted, percent } from '../components/format.ts';
+import { hasUsualStep } from '../evolving/views.ts';
 import { progressSentence } from './progress.ts';
 
 export interface Narration {
@@ -19,10 +22,38 @@ export interface Narration {
   readonly goodStep?: number;
 }
 
+/** What qualifies an evaluation's accuracy. */
+function besideAccuracy(record: StepRecord | undefined): string {
+  const { 'eval/without_memory': without, 'eval/broke_rule': broke } = record?.metrics ?? {};
+  if (broke) return ` It breaks the rule on ${percent(broke)} of the problems.`;
+  return without === undefined ? '' : ` With its memory emptied it gets ${percent(without)}.`;
+}
+
+/** For a run that searches for one best thing. Undefined until that has been measured. */
+export function narrateBest(
+  history: readonly StepRecord[],
+  title: string,
+  isFinished: boolean,
+): string | undefined {
+  const points = measured(history, BEST);
+  const [first, latest, now] = [points[0], points.at(-1), history.length - 1];
+  if (!first || !latest) return undefined;
+  const name = `the ${title.toLowerCase()}`;
+  if (now > 0) return progressSentence({ name, first, latest, now, isFinished, shown: bestText });
+  return `At the start, ${name} scores ${bestText(first.value)}.${isFinished ? '' : ' Press Play, and watch it evolve.'}`;
+}
+
+type Method = Pick<Recipe, 'agent' | 'family' | 'lacksHooks'>;
+
+/** Then no attempt ever has an advantage, and that is no fault. */
+const comparesNothing = (method: Method | undefined): boolean =>
+  method !== undefined && !hasUsualStep(method) && method.lacksHooks?.includes('advantages') === true;
+
 export function narrateRun(
   history: readonly StepRecord[],
   settings: Settings,
   isFinished: boolean,
+  method?: Method,
 ): Narration {
   const evaluations = measured(history, 'eval/greedy');
   const [first, latest] = [evaluations[0], evaluations.at(-1)];
@@ -36,7 +67,8 @@ export function narrateRun(
   const bare = history[0]?.base?.['eval/greedy'];
   const ofBase = bare === undefined ? '' : ` The base model gets ${percent(bare)}.`;
   if (now === 0) {
-    const who = 'adapter' in settings ? 'At the start, with your adapter, the solver' : 'The base model';
+    const untrained = method?.agent ? 'At the start, the solver' : 'The base model';
+    const who = 'adapter' in settings ? 'At the start, with your adapter, the solver' : untrained;
     const invitation = isFinished ? '' : ' Press Play, and watch it teach itself the rest.';
     return {
       text: `${who} gets ${percent(first.value)} of the held-out problems right.${ofBase}${invitation}`,
@@ -46,13 +78,15 @@ export function narrateRun(
   const warning = warningAbout(history, settings);
   if (warning?.goodStep !== undefined)
     return { text: warning.text, isWarning: true, goodStep: warning.goodStep };
-  if (warning) {
+  if (warning && !(warning.kind === 'no signal' && comparesNothing(method))) {
     const end = latest.step === now ? `Finished at ${percent(latest.value)}.` : 'Finished.';
     return { text: isFinished ? `${end} ${warning.text}` : warning.text, isWarning: true };
   }
   const progress =
-    progressSentence({ name: ACCURACY.name, first, latest, now, isFinished, shown: percent }) + ofBase;
-  if (isFinished) return { text: progress };
+    progressSentence({ name: ACCURACY.name, first, latest, now, isFinished, shown: percent }) +
+    ofBase +
+    besideAccuracy(history[latest.step]);
+  if (isFinished || besideAccuracy(history[latest.step])) return { text: progress };
 
   const frozen = ['solver', 'challenger'].filter((player) => settings[`${player}.frozen`] === true);
   if (frozen.length > 0)

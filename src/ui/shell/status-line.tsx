@@ -1,10 +1,12 @@
 import { TriangleAlert } from 'lucide-react';
 import type { Progress } from '../../../workers/downloads.ts';
 import { settingsAt } from '../../run/schedule.ts';
+import { BEST } from '../charts/best.ts';
 import { duration } from '../components/format.ts';
 import { usePaced } from '../components/use-paced.ts';
 import { openRun, reopen, replayTo } from '../control/player.ts';
 import { showOwn } from '../custom/bring.ts';
+import { hasUsualStep } from '../evolving/views.ts';
 import { useLook } from '../pictures/index.ts';
 import type { Look } from '../pictures/picture.ts';
 import { isRace } from '../race/rival.ts';
@@ -21,7 +23,7 @@ import {
 } from '../state/store.ts';
 import { BackendBadge } from './backend-badge.tsx';
 import { narrateGamePhase, narrateGames } from './game-narration.ts';
-import { type Narration, narratePhase, narrateRun } from './narration.ts';
+import { type Narration, narrateBest, narratePhase, narrateRun } from './narration.ts';
 
 const READING_MS = 1000;
 const CODE_SECTIONS = ['method', 'reward', 'task'] as const;
@@ -73,14 +75,22 @@ function Failure({
 function narrate(page: PageState, look: Look): Narration {
   const { experiment, history, scene, byPhase } = page;
   const [game, settings, finished] = [gameOf(page), comingSettings(page), isFinished(page)];
+  const recipe = recipeOf(page);
   if (byPhase && scene && !finished) {
-    const usual = (game ? narrateGamePhase : narratePhase)(scene, settingsAt(experiment, scene.step));
-    const caption = recipeOf(page).phases[scene.phase]?.replace(/^./, (first) => first.toLowerCase());
+    const isDrawn = scene.phase === 'propose' && recipe.parts?.problems === 'generator';
+    const isUsual = hasUsualStep(recipe) || isDrawn || scene.phase === 'solve';
+    const usual = isUsual
+      ? (game ? narrateGamePhase : narratePhase)(scene, settingsAt(experiment, scene.step))
+      : undefined;
+    // An acronym keeps its capital.
+    const caption = recipe.phases[scene.phase]?.replace(/^.(?![A-Z])/, (first) => first.toLowerCase());
     return { text: `Step ${scene.step}, ${scene.phase}: ${scene.note ?? usual ?? caption}.` };
   }
   if (game) return narrateGames(game, history, settings, finished);
-  const usual = narrateRun(history, settings, finished);
-  const text = isRace(page) && usual.goodStep === undefined && narrateRace(page, look);
+  const usual = narrateRun(history, settings, finished, recipe);
+  if (usual.goodStep !== undefined) return usual;
+  const best = recipe.metrics?.[BEST];
+  const text = best ? narrateBest(history, best.title, finished) : isRace(page) && narrateRace(page, look);
   return text ? { text } : usual;
 }
 

@@ -148,6 +148,16 @@ export function problemTaskOf(page: Pick<PageState, 'experiment'>): VerifiedTask
 export const recipeOf = ({ experiment }: Pick<PageState, 'experiment'>): Recipe =>
   recipeNamed(experiment.settings.recipe);
 
+/** The recipe's own state. A method of the user's keeps it beside its own. */
+export function recipeStateOf({
+  experiment,
+  recipeState,
+}: Pick<PageState, 'experiment' | 'recipeState'>): unknown {
+  const isWrapped =
+    'own.method' in experiment.settings && recipeState instanceof Object && 'recipe' in recipeState;
+  return isWrapped ? recipeState.recipe : recipeState;
+}
+
 const isMidStep = ({ scenes }: Pick<PageState, 'scenes'>): boolean =>
   (scenes.at(-1)?.phase ?? 'update') !== 'update';
 
