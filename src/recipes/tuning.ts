@@ -96,7 +96,7 @@ const TUNED: Readonly<Record<string, Tuned>> = {
   search: FACTS,
   workshop: FACTS,
   'workshop-window': FACTS,
-  repair: { ...AGENTS, steps: 150 },
+  repair: AGENTS,
   passages: AGENTS,
   packing: AGENTS,
   arithmetic: {

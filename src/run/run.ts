@@ -230,11 +230,14 @@ export class Run implements RunParts {
     if (!end.done) throw new Error(`${recipe.id} went on after its update phase`);
     this.underway.ended = { state: end.value };
     const summary = evaluator.summarise(groups);
+    // An agent that compares no attempts has none to be told apart, and that is no fault.
+    const { 'solver/no_signal': _flat, ...rest } = summary.metrics;
+    const usual = recipe.agent && recipe.lacksHooks?.includes('advantages') ? rest : summary.metrics;
     const cost = { 'cost/tokens': this.tokensSampled + spent.tokens, 'time/step_ms': spent.milliseconds };
     const record = await this.evaluated({
       step,
       ...summary,
-      metrics: { ...summary.metrics, ...this.underway.metrics, ...cost },
+      metrics: { ...usual, ...this.underway.metrics, ...cost },
     });
 
     await this.engine.commit();

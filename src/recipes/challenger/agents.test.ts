@@ -69,17 +69,17 @@ describe('self-play-swe', () => {
 
 it("self-challenging keeps only an order that its author's own calls fill", async () => {
   const script = (prompt, index) => {
-    if (prompt === 'explore ') return `${step('plank')} `;
-    return prompt.startsWith('explore ') ? `order ${index < 2 ? 'plank' : 'cart'} in6 .` : undefined;
+    if (prompt === 'explore ') return `${step('brick')} `;
+    return prompt.startsWith('explore ') ? `order ${index < 2 ? 'brick' : 'wall'} in6 .` : undefined;
   };
   const played = await workshop.play('self-challenging', { script });
   expect(played.groups.map(({ problem, attempts }) => [problem, attempts.length])).toEqual([
-    ['plank', 4],
-    ['plank', 4],
-    ['cart', 0],
-    ['cart', 0],
+    ['brick', 4],
+    ['brick', 4],
+    ['wall', 0],
+    ['wall', 0],
   ]);
-  expect(textsOf(played).filter((text) => !text.startsWith('? plank '))).toEqual([]);
+  expect(textsOf(played).filter((text) => !text.startsWith('? brick '))).toEqual([]);
 });
 
 it('sesa turns failures into notes, which the solver reads and the challenger does not', async () => {

@@ -46,16 +46,21 @@ export default defineRecipe({
       'A proposer that learns keeps its questions hard, and so teaches more than one that stays as it was.',
     because:
       'The base mostly asks questions of one hop, where two spare searches hide what the solver does not know.',
-    situation: { task: 'search', tokens: 60_000 },
+    situation: { task: 'search', tokens: 50_000 },
     metric: 'eval/greedy',
     direction: 'higher',
-    control: { title: 'a proposer that does not learn', settings: { source: 'frozen' } },
+    control: { title: 'a proposer that does not learn', settings: { source: 'frozen', 'solver.kl': 0.05 } },
   },
   needs: ['search'],
   labelFree: true,
   metrics: SEARCH_PLAY_METRICS,
   settings: searchPlaySettings,
-  defaults: (tuned) => ({ ...actingDefaults(tuned), source: 'challenger' as const, 'check.documents': true }),
+  defaults: (tuned) => ({
+    ...actingDefaults(tuned),
+    'solver.kl': 0.1,
+    source: 'challenger' as const,
+    'check.documents': true,
+  }),
   validate: forRewards('binary'),
 
   async *step(context) {

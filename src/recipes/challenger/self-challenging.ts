@@ -42,7 +42,7 @@ export default defineRecipe({
   },
   needs: ['workshop', 'verifier'],
   settings: bothRolesSettings,
-  defaults: (tuned) => ({ ...actingDefaults(tuned), source: 'challenger' as const }),
+  defaults: (tuned) => ({ ...actingDefaults(tuned), 'solver.kl': 0.1, source: 'challenger' as const }),
   validate: forRewards('binary'),
 
   async *step(context) {

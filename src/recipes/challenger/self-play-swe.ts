@@ -66,7 +66,7 @@ export default defineRecipe({
   claim: {
     sentence: 'Learning to inject bugs as well as to mend them teaches more than mending alone.',
     because: 'The base mostly plants a wrong length, and a third of the held-out programs have two bugs.',
-    situation: { task: 'repair', tokens: 100_000 },
+    situation: { task: 'repair', tokens: 40_000 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'mending the bugs of an injector that does not learn', settings: { source: 'frozen' } },

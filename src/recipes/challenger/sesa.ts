@@ -77,6 +77,7 @@ export default defineRecipe({
     ...actingDefaults(tuned),
     ...MEMORY_DEFAULTS,
     steps: 30,
+    'eval.every': 3,
     'challenger.kl': 0.05,
     'check.documents': true,
   }),

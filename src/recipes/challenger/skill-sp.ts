@@ -88,7 +88,7 @@ export default defineRecipe({
     situation: { task: 'workshop', tokens: 80_000 },
     metric: 'eval/greedy',
     direction: 'higher',
-    control: { title: 'self-play with no library', settings: { 'memory.size': 0 } },
+    control: { title: 'self-play with no library', settings: { 'memory.size': 0, 'solver.kl': 0.1 } },
   },
   needs: ['workshop', 'verifier'],
   metrics: ENTRY_METRICS,

@@ -79,7 +79,12 @@ export default defineRecipe({
   needs: ['workshop', 'verifier'],
   metrics: ENTRY_METRICS,
   settings: { ...bothRolesSettings, ...memorySettings },
-  defaults: (tuned) => ({ ...actingDefaults(tuned), ...MEMORY_DEFAULTS, source: 'challenger' as const }),
+  defaults: (tuned) => ({
+    ...actingDefaults(tuned),
+    ...MEMORY_DEFAULTS,
+    'solver.kl': 0.1,
+    source: 'challenger' as const,
+  }),
   validate: (chosen, task) => validateMemory(chosen, task) ?? validateObjective(chosen, 'binary'),
   state: z.object({ memory: memorySchema }),
   init: () => ({ memory: [] }),

@@ -39,12 +39,12 @@ export default defineRecipe({
     update: 'GRPO on the same attempts',
   },
   idea: 'solve',
-  trial: { task: 'clock-free' },
+  trial: { task: 'search' },
   claim: {
     sentence:
       'Evolving a policy part by part, and learning from the same experience by gradients too, beats either alone.',
     because: 'The harder half of that claim is tested: that the evolution adds something to the gradients.',
-    situation: { task: 'clock-free', tokens: 40_000 },
+    situation: { task: 'search', tokens: 25_000 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'the gradient step alone', settings: { noise: 0, 'evolution.lr': 0 } },
@@ -68,7 +68,15 @@ export default defineRecipe({
   },
   defaults(tuned) {
     const { groupSize: _unused, ...usual } = verifiedDefaults(tuned);
-    return { ...usual, steps: 60, problems: 16, pairs: 1, noise: 0.005, 'evolution.lr': 0.002 };
+    return {
+      ...usual,
+      steps: 50,
+      problems: 8,
+      'solver.schedule': 'constant' as const,
+      pairs: 1,
+      noise: 0.005,
+      'evolution.lr': 0.002,
+    };
   },
   validate: forRewards('binary'),
 

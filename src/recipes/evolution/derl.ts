@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { at, range } from '../../graph/arrays.ts';
 import { grpo } from '../../learn/advantages.ts';
+import { mean } from '../../learn/statistics.ts';
 import { FORMULA_PROMPT, FORMULA_TOKENS, readFormula } from '../../tasks/agents/formula.ts';
 import { percent } from '../../tasks/percent.ts';
 import { arxiv, defineRecipe, SOLVER } from '../recipe.ts';
@@ -18,8 +19,7 @@ import {
 } from '../shared/formulas.ts';
 import { forRewards } from '../shared/hyperparameters.ts';
 import { bestIndex, enrol, trialsSchema } from '../shared/inner-runs.ts';
-import { hardProblems } from '../shared/levels.ts';
-import { complete } from '../shared/sampling.ts';
+import { complete, uniformProblems } from '../shared/sampling.ts';
 import { policyGradientStep, withAdvantages } from '../shared/training.ts';
 
 const DESIGNER = 'designer';
@@ -44,23 +44,30 @@ export default defineRecipe({
     update: 'GRPO for the writer; promote the best',
   },
   idea: 'exam',
-  trial: { task: 'search' },
+  trial: { task: 'workshop' },
   claim: {
     sentence: "A learned reward trains a better agent than the task's own verdict does.",
     because:
-      'Few attempts at four hops succeed, so the verdict says little, while every search that finds something could be paid.',
-    situation: { task: 'search', tokens: 60_000 },
+      'Students train on the longest orders only, which they almost never fill, so the verdict says little while each call that works could be paid.',
+    situation: { task: 'workshop', tokens: 240_000 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'the same students, all paid by the verdict', settings: { designer: false } },
     beside: [
+      { title: 'a designer that does not learn', settings: { 'designer.lr': 0 } },
       {
-        title: 'GRPO, with one solver',
-        settings: { recipe: 'grpo', problems: 8, groupSize: 8, 'solver.schedule': 'constant' },
+        title: 'GRPO on orders of every length',
+        settings: { recipe: 'grpo', problems: 4, groupSize: 8, 'solver.schedule': 'constant' },
       },
     ],
   },
   needs: ['notes', 'verifier'],
+  metrics: {
+    'designer/gain': {
+      title: "Students' gain",
+      description: "How much higher than the solver the step's students scored in the exam, on average.",
+    },
+  },
   settings: {
     ...formulaSettings,
     designer: switchSetting({
@@ -74,13 +81,14 @@ export default defineRecipe({
   },
   defaults: (tuned) => ({
     ...actingDefaults(tuned),
-    steps: 8,
-    problems: 8,
-    students: 4,
-    'inner.steps': 3,
-    exam: 24,
+    steps: 12,
+    'eval.every': 1,
+    problems: 4,
+    students: 3,
+    'inner.steps': 10,
+    exam: 32,
     designer: true,
-    'designer.lr': 0.02,
+    'designer.lr': 0.005,
   }),
   validate: forRewards('signed'),
   lacksHooks: INNER_HOOKS,
@@ -110,7 +118,7 @@ export default defineRecipe({
     });
     yield { phase: 'students', groups: at(lessons, 0) };
 
-    const exam = hardProblems(context, settings.exam);
+    const exam = uniformProblems(context, settings.exam);
     const before = await examScore(context, SOLVER, exam);
     const scores = await students.each(async (adapter, index) =>
       formulas[index] ? examScore(context, adapter, exam) : 0,
@@ -133,10 +141,10 @@ export default defineRecipe({
     await students.dismiss();
     await policyGradientStep(policy, DESIGNER, compared, {
       rate: settings['designer.lr'],
-      kl: 0.02,
+      kl: 0.1,
       klKind: 'exact',
     });
-    yield { phase: 'update', groups };
+    yield { phase: 'update', groups, metrics: { 'designer/gain': mean(scores) - before } };
     return {
       trials: scores.map((after, index) => ({
         taught: at(texts, index),

@@ -32,7 +32,7 @@ export default defineRecipe({
   afterDescription: true,
   departures: [
     'A generation is one patch, not several, and its score is the share of tests that pass, not that of a reward model.',
-    'Revising was pretrained: the base keeps an edit or drops it at random. First patches are trained too.',
+    'Revising was pretrained: the base can check an edit, but mostly keeps it unchecked. First patches are trained too.',
   ],
   family: 'evolution',
   parts: { problems: 'generator', reward: 'shaped', learners: 'roles', update: 'group' },
@@ -48,14 +48,14 @@ export default defineRecipe({
     sentence:
       'A model that is paid for improving on its own patches gets better from one generation to the next, with no verifier.',
     because: 'It is easier to see that an edit does not fit than to find the line at the first try.',
-    situation: { task: 'repair', tokens: 60_000 },
+    situation: { task: 'repair', tokens: 40_000 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'GRPO on first patches alone', settings: { rounds: 1 } },
   },
   needs: ['repair', 'verifier'],
   settings: { ...practiceSettings, ...roundSettings },
-  defaults: (tuned) => ({ ...verifiedDefaults(tuned), steps: 100, groupSize: 4, rounds: 4 }),
+  defaults: (tuned) => ({ ...verifiedDefaults(tuned), steps: 60, groupSize: 4, rounds: 4 }),
   validate: forRewards('signed'),
   agent: (_, { rounds }) =>
     oneByOne(async (sampler, problems, purpose, temperature) => {
@@ -74,11 +74,15 @@ export default defineRecipe({
         { name: 'tests passed', value: testScore(group.problem ?? '', answer) },
       ]),
     );
+    // The worst of each group, since first patches are soon mostly right and leave little to revise.
     const parents =
       settings.rounds > 1
-        ? firsts
-            .filter(isOpen)
-            .flatMap(({ problem, attempts }) => attempts.slice(0, 1).map((patch) => ({ problem, patch })))
+        ? firsts.filter(isOpen).flatMap(({ problem, attempts }) =>
+            attempts
+              .toSorted((a, b) => earned(a) - earned(b))
+              .slice(0, 1)
+              .map((patch) => ({ problem, patch })),
+          )
         : [];
     const written = await patchAfter(
       context,

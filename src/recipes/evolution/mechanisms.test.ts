@@ -1,7 +1,7 @@
 /** Each test fails without its recipe's own idea. */
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { range } from '../../graph/arrays.ts';
-import { packingBase, passageBase, repairBase, searchBase } from '../../tasks/agents/index.ts';
+import { packingBase, passageBase, repairBase, workshopBase } from '../../tasks/agents/index.ts';
 import { patched, scoreOf } from '../../tasks/agents/packing/packing.ts';
 import { testScore } from '../../tasks/agents/repair/repair.ts';
 import { clockBase } from '../../tasks/clock.ts';
@@ -10,8 +10,8 @@ import { inRole } from '../rollout.ts';
 import { fitnessOf, textOf } from '../shared/population.ts';
 import { earned } from '../shared/rewards.ts';
 
-const harnesses = [packingBase, passageBase, repairBase, searchBase, clockBase].map(harnessFor);
-const [packing, passages, repair, search, clock] = harnesses;
+const harnesses = [packingBase, passageBase, repairBase, workshopBase, clockBase].map(harnessFor);
+const [packing, passages, repair, workshop, clock] = harnesses;
 afterAll(() => Promise.all(harnesses.map(({ engine }) => engine.dispose())));
 
 async function adaptersOf({ engine }) {
@@ -61,15 +61,15 @@ it('seal trains a copy on each self-edit, and imitates the one that its copy lea
   expect(state.trials.map(({ kept }) => kept)).toEqual([false, false, true, false]);
   expect(state.trials[2].after).toBeGreaterThan(state.trials[2].before + 0.5);
   const imitated = trained.filter(({ adapter }) => adapter === 'solver').flatMap(({ texts }) => texts);
-  expect(imitated.map((text) => text.includes(', ?'))).toEqual([true, true, true, true]);
+  expect(new Set(imitated.map((text) => text.includes(', ?')))).toEqual(new Set([true]));
   expect(Object.keys(await adaptersOf(passages))).toEqual(['solver']);
 });
 
 it("derl trains a student under each written reward, and pays the writer that student's score", async () => {
   const rewards = ['-2 right -2 worked .', '+2 worked +1 first .'];
   const script = (prompt, index) => (prompt === 'reward: ' ? rewards[index] : undefined);
-  const settings = { students: 2, problems: 12, 'inner.steps': 12, exam: 48 };
-  const { groups, state, trained } = await search.play('derl', { script, settings });
+  const settings = { students: 2, problems: 6, 'inner.steps': 6, exam: 32 };
+  const { groups, state, trained } = await workshop.play('derl', { script, settings });
   const [harmful, helpful] = groups.flatMap((group) => inRole(group, 'designer'));
   expect([harmful, helpful].map(earned)).toEqual(state.trials.map(({ after }) => after));
   expect(earned(helpful)).toBeGreaterThan(earned(harmful));
@@ -82,7 +82,7 @@ it("derl trains a student under each written reward, and pays the writer that st
 
 it('reward-search mutates the rewards that trained the best agents, each measured on a fresh one', async () => {
   const settings = { 'inner.steps': 1, exam: 8 };
-  const [first, second] = await search.steps(2, 'reward-search', { settings });
+  const [first, second] = await workshop.steps(2, 'reward-search', { settings });
   expect(first.state.trials.map(({ taught }) => taught === '+1 right')).toEqual([true, false, false]);
   const children = second.state.population.filter((member) => member.length === 2);
   expect(children.map(textOf).sort()).toEqual(second.state.trials.map(({ taught }) => taught).sort());
@@ -91,7 +91,7 @@ it('reward-search mutates the rewards that trained the best agents, each measure
     expect(child.text).not.toBe(parent.text);
     expect(child.score).toBe(second.state.trials.find(({ taught }) => taught === child.text).after);
   }
-  expect((await adaptersOf(search)).solver.updates).toBe(1);
+  expect((await adaptersOf(workshop)).solver.updates).toBe(1);
 });
 
 describe('population-training', () => {
@@ -138,8 +138,8 @@ it('evoscale shows a patch with no verdict, and pays a revision what it adds', a
   const { groups, trained } = await repair.play('evoscale', { settings: { problems: 24 } });
   const gains = groups.flatMap((group) =>
     inRole(group, 'revision').map((revision) => {
-      const [after, before] = [revision, group.attempts[0]].map(({ answer }) =>
-        testScore(group.problem, answer),
+      const [after, before] = [revision, group.attempts.find(({ id }) => id === revision.parentId)].map(
+        ({ answer }) => testScore(group.problem, answer),
       );
       expect(revision.prompt).not.toMatch(/[✓✗]/);
       expect(earned(revision)).toBe(after - before);

@@ -52,17 +52,22 @@ export default defineRecipe({
     update: 'All learn from all; the worst is replaced',
   },
   idea: 'update',
-  trial: { task: 'clock-free' },
+  trial: { task: 'search' },
   claim: {
     sentence:
       'A population that shares its experience tunes itself and learns on far fewer samples than one whose members each keep their own.',
     because:
       'The first rates are too low, and four members who each learn alone see a quarter of the attempts.',
-    situation: { task: 'clock-free', tokens: 40_000, 'solver.lr': 0.001 },
+    situation: { task: 'search', tokens: 40_000, 'solver.lr': 0.002 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'a population that shares nothing', settings: { shared: false } },
-    beside: [{ title: 'GRPO at the first rate', settings: { recipe: 'grpo' } }],
+    beside: [
+      {
+        title: 'GRPO at the first rate',
+        settings: { recipe: 'grpo', problems: 8, groupSize: 8, 'solver.schedule': 'constant' },
+      },
+    ],
   },
   needs: ['verifier'],
   settings: {
@@ -90,10 +95,10 @@ export default defineRecipe({
     return {
       ...usual,
       steps: 60,
-      problems: 16,
+      problems: 8,
       groupSize: 2,
       'population.size': 4,
-      'round.steps': 4,
+      'round.steps': 3,
       shared: true,
     };
   },

@@ -18,9 +18,9 @@ import {
 } from '../shared/formulas.ts';
 import { forRewards } from '../shared/hyperparameters.ts';
 import { bestIndex, enrol, trialsSchema } from '../shared/inner-runs.ts';
-import { hardProblems } from '../shared/levels.ts';
 import { born, fitnessOf, fittest, populationSchema, textOf, tournament } from '../shared/population.ts';
 import { problemsOf } from '../shared/rewards.ts';
+import { uniformProblems } from '../shared/sampling.ts';
 
 const ALIVE = 8;
 
@@ -48,18 +48,19 @@ export default defineRecipe({
     update: 'Keep the best rewards, and the best agent',
   },
   idea: 'exam',
-  trial: { task: 'search' },
+  trial: { task: 'workshop' },
   claim: {
     sentence: "An evolved reward trains a better agent than the task's own objective does.",
-    because: 'Few attempts at four hops succeed, so a short run learns little from the verdict alone.',
-    situation: { task: 'search', tokens: 60_000 },
+    because:
+      'Agents train on the longest orders only, which they almost never fill, so they learn little from the verdict alone.',
+    situation: { task: 'workshop', tokens: 240_000 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'as many agents, all paid by the verdict', settings: { mutation: 0 } },
     beside: [
       {
-        title: 'GRPO, with one solver',
-        settings: { recipe: 'grpo', problems: 8, groupSize: 8, 'solver.schedule': 'constant' },
+        title: 'GRPO on orders of every length',
+        settings: { recipe: 'grpo', problems: 4, groupSize: 8, 'solver.schedule': 'constant' },
       },
     ],
   },
@@ -74,19 +75,20 @@ export default defineRecipe({
   },
   defaults: (tuned) => ({
     ...actingDefaults(tuned),
-    steps: 4,
-    problems: 8,
+    steps: 5,
+    'eval.every': 1,
+    problems: 4,
     students: 3,
-    'inner.steps': 8,
-    exam: 48,
-    mutation: 0.7,
+    'inner.steps': 40,
+    exam: 32,
+    mutation: 1,
     'solver.schedule': 'constant' as const,
   }),
   validate: forRewards('signed'),
   lacksHooks: INNER_HOOKS,
   state: z.object({ exam: z.array(z.string()), population: populationSchema, trials: trialsSchema }),
   init: (context) => ({
-    exam: problemsOf(hardProblems(context, context.settings.exam)),
+    exam: problemsOf(uniformProblems(context, context.settings.exam)),
     population: [],
     trials: [],
   }),

@@ -142,6 +142,7 @@ export default defineRecipe({
   settings,
   defaults: () => ({
     steps: 36,
+    'eval.every': 6,
     problems: 2,
     groupSize: 4,
     'solver.lr': 0.005,

@@ -152,7 +152,6 @@ export default defineRecipe({
     const database = new Map(known);
     for (const group of attempted) {
       for (const child of group.attempts.map((each) => childOf(group, each))) {
-        // A held-out program may not become a parent.
         if (child !== null && !database.has(child) && !isHeldOut(task, child))
           database.set(child, born(known.get(group.problem ?? ''), child, scoreOf(child), step));
       }

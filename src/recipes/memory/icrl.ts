@@ -80,7 +80,7 @@ export default defineRecipe({
       'With earlier attempts and their rewards in the prompt, a model does better than by drawing as many attempts afresh.',
     because:
       'A failed test rules a line out, and of two bugs one can be kept mended while the other is sought.',
-    situation: { task: 'repair', tokens: 1500 },
+    situation: { task: 'repair', tokens: 700 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'the best of as many separate attempts', settings: { context: 'nothing' } },
@@ -88,7 +88,7 @@ export default defineRecipe({
   },
   needs: ['repair', 'verifier'],
   settings,
-  defaults: () => ({ steps: 3, problems: 32, rounds: 4, context: 'rewards' as const }),
+  defaults: () => ({ steps: 3, 'eval.every': 1, problems: 32, rounds: 4, context: 'rewards' as const }),
   lacksHooks: NO_ADVANTAGES,
   state: z.object({ steps: z.number() }),
   init: () => ({ steps: 0 }),

@@ -3,7 +3,9 @@ import { z } from 'zod';
 import { at } from '../../graph/arrays.ts';
 import { portableLog } from '../../graph/portable-math.ts';
 import { grpo } from '../../learn/advantages.ts';
-import { arxiv, defineRecipe, SOLVER } from '../recipe.ts';
+import { shareOf } from '../../learn/statistics.ts';
+import { callsIn } from '../../tasks/agents/world.ts';
+import { arxiv, defineRecipe, type Evaluation, SOLVER } from '../recipe.ts';
 import { numberSetting, wholeSetting } from '../settings.ts';
 import { reflectOn, solveWith, withChildren, worldOf } from '../shared/acting.ts';
 import { practiceSettings } from '../shared/hyperparameters.ts';
@@ -30,7 +32,7 @@ import {
   textOf,
 } from '../shared/population.ts';
 import { problemsOf, verifyAll } from '../shared/rewards.ts';
-import { submitProblems, uniformProblems } from '../shared/sampling.ts';
+import { attempt, submitProblems, uniformProblems } from '../shared/sampling.ts';
 import { policyGradientStep, withAdvantages } from '../shared/training.ts';
 import { entriesOf, following, revised, scoresUnder } from './instructions.ts';
 
@@ -64,6 +66,22 @@ function chosenNode(tree: readonly Member[]): Member {
   return at(tree, bestIndex(bounds));
 }
 
+/** The attempts are the base's own, with no context, so they are the same at every step. */
+async function trueNotes(evaluation: Evaluation): Promise<number> {
+  const { notes } = worldOf(evaluation.task);
+  const attempts = (await attempt(evaluation, null, evaluation.heldOut, 1, 'read')).flat();
+  const callsOf = new Map(attempts.map(({ id, completion }) => [id, callsIn(completion)]));
+  const edits = await reflectOn(evaluation, EDITOR, attempts);
+  // An edit with no note in it counts as one that is wrong.
+  const verdicts = edits.flatMap(({ completion, parentId }) => {
+    const written = notes.writtenIn(completion);
+    return written.length > 0
+      ? written.map((note) => notes.served(note, callsOf.get(parentId ?? '') ?? []))
+      : [false];
+  });
+  return shareOf(verdicts, (verdict) => verdict === true);
+}
+
 export default defineRecipe({
   id: 'lse',
   title: 'Learning to Self-Evolve',
@@ -88,17 +106,37 @@ export default defineRecipe({
   trial: { task: 'search' },
   claim: {
     sentence:
-      'An editor that is trained on the gain of its edits evolves a better context than one that is only prompted.',
+      'An editor that is trained on the gain of its edits makes better edits than one that is only prompted.',
     because: 'The base mostly notes the first source that was tried, whether it worked or not.',
-    situation: { task: 'search', tokens: 30_000 },
-    metric: 'eval/greedy',
+    situation: { task: 'search', tokens: 20_000 },
+    metric: 'eval/true_notes',
     direction: 'higher',
     control: { title: 'an editor that does not learn', settings: { 'editor.lr': 0 } },
   },
   needs: ['search', 'verifier'],
   ...WITH_MEMORY,
+  metrics: {
+    ...WITH_MEMORY.metrics,
+    'eval/true_notes': {
+      title: 'True notes',
+      description: 'The share of notes that the editor gets right, on reading attempts at held-out problems.',
+      share: true,
+    },
+  },
+  evaluate: async (evaluation) => ({
+    ...(await WITH_MEMORY.evaluate(evaluation)),
+    'eval/true_notes': await trueNotes(evaluation),
+  }),
   settings,
-  defaults: () => ({ steps: 30, problems: 4, groupSize: 4, exam: 32, 'editor.lr': 0.01, ...MEMORY_DEFAULTS }),
+  defaults: () => ({
+    steps: 30,
+    'eval.every': 3,
+    problems: 4,
+    groupSize: 4,
+    exam: 32,
+    'editor.lr': 0.003,
+    ...MEMORY_DEFAULTS,
+  }),
   validate: validateMemory,
   lacksHooks: NO_ADVANTAGES,
   players: [SOLVER, EDITOR],
@@ -123,7 +161,8 @@ export default defineRecipe({
       state.population.length > 0
         ? state.population
         : [born(undefined, '', at(await scoresUnder(context, exam, ['']), 0), 0)];
-    const node = chosenNode(tree);
+    // A good context leaves no miss to learn from, so every other step goes back to the root.
+    const node = step % 2 === 0 ? at(tree, 0).slice(0, 1) : chosenNode(tree);
     const proposed = yield* submitProblems(context, uniformProblems(context, chosen.problems));
     const marked = verifyAll(
       context,

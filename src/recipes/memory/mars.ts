@@ -93,7 +93,7 @@ export default defineRecipe({
       description: 'Without them, it notes only what to do.',
     }),
   },
-  defaults: () => ({ steps: 4, problems: 48, ...MEMORY_DEFAULTS, principles: true }),
+  defaults: () => ({ steps: 4, 'eval.every': 1, problems: 48, ...MEMORY_DEFAULTS, principles: true }),
   validate: validateMemory,
   lacksHooks: NO_ADVANTAGES,
   state: z.object({ memory: memorySchema }),

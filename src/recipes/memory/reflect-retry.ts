@@ -90,7 +90,7 @@ export default defineRecipe({
   },
   needs: ['search', 'verifier'],
   settings: practiceSettings,
-  defaults: (tuned) => ({ ...actingDefaults(tuned), steps: 40 }),
+  defaults: (tuned) => ({ ...actingDefaults(tuned), steps: 50, 'solver.lr': 0.002 }),
   validate: forRewards('binary'),
   lacksHooks: NO_ADVANTAGES,
   agent: () =>

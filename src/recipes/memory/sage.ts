@@ -99,6 +99,7 @@ export default defineRecipe({
     ...actingDefaults(tuned),
     ...MEMORY_DEFAULTS,
     steps: 20,
+    'eval.every': 2,
     problems: 4,
     groupSize: 4,
     advantage: 'centred' as const,

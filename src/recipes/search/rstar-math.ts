@@ -164,7 +164,7 @@ export default defineRecipe({
       'A scorer of steps, learnt from the search itself, lets the search find right answers with no verifier.',
     because:
       'An early move can put the target out of reach, and the same search without a scorer cannot tell.',
-    situation: { task: 'countdown', tokens: 30_000 },
+    situation: { task: 'countdown', tokens: 15_000 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'the same search with no scorer', settings: { scorer: false } },
@@ -177,6 +177,8 @@ export default defineRecipe({
   settings,
   defaults: (tuned) => ({
     steps: 20,
+    'eval.every': 4,
+    'eval.sampledEvery': 0,
     problems: 16,
     'solver.lr': tuned.solverRate,
     'solver.frozen': false,

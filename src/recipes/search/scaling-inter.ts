@@ -49,7 +49,7 @@ export default defineRecipe({
     sentence: 'A horizon that starts short and grows teaches more than one that is long throughout.',
     because:
       'With searches to spare, a lucky third try earns as much as knowing where to look, and costs more tokens.',
-    situation: { task: 'search', tokens: 40_000 },
+    situation: { task: 'search', tokens: 25_000 },
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'the whole horizon from the start', settings: { 'horizon.first': 1 } },

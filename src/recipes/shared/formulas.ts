@@ -28,7 +28,8 @@ export const formulaSettings = {
   }),
   exam: wholeSetting(1, 512, {
     title: 'Problems in the exam',
-    description: "Hard training problems on which each student is measured, by the task's own verdict.",
+    description:
+      "Training problems of every level, on which each student is measured by the task's own verdict.",
   }),
 };
 
@@ -80,11 +81,12 @@ export async function trainUnder(
   return groups;
 }
 
+/** Sampled, since a short run moves chances long before it changes a greedy answer. All copies share the draws. */
 export async function examScore(
   context: Teaching,
   adapter: string | null,
   exam: readonly Group[],
 ): Promise<number> {
-  const sat = await solve(context, exam, { adapter, purpose: 'exam', count: 1, temperature: 0 });
+  const sat = await solve(context, exam, { adapter, purpose: 'exam', count: 2 });
   return mean(verifyAll(context, sat).map(solveRate));
 }

@@ -63,7 +63,7 @@ describe('a memory', () => {
       { step: 3, key: 'memory.pinned', value: 'twin not @mail' },
     ];
     const { checkpoint } = await finish(
-      await startRun(await readLink(writeLink(makeExperiment(settings, edits)))),
+      await startRun((await readLink(writeLink(makeExperiment(settings, edits)))).experiment),
     );
     expect(texts(checkpoint.state.memory)).not.toContain(doomed);
     expect(checkpoint.state.memory[0].text).toBe('twin not @mail');

@@ -43,11 +43,7 @@ export function narrateBest(
   return `At the start, ${name} scores ${bestText(first.value)}.${isFinished ? '' : ' Press Play, and watch it evolve.'}`;
 }
 
-type Method = Pick<Recipe, 'agent' | 'family' | 'lacksHooks'>;
-
-/** Then no attempt ever has an advantage, and that is no fault. */
-const comparesNothing = (method: Method | undefined): boolean =>
-  method !== undefined && !hasUsualStep(method) && method.lacksHooks?.includes('advantages') === true;
+type Method = Pick<Recipe, 'agent' | 'family'>;
 
 export function narrateRun(
   history: readonly StepRecord[],
@@ -78,7 +74,7 @@ export function narrateRun(
   const warning = warningAbout(history, settings);
   if (warning?.goodStep !== undefined)
     return { text: warning.text, isWarning: true, goodStep: warning.goodStep };
-  if (warning && !(warning.kind === 'no signal' && comparesNothing(method))) {
+  if (warning) {
     const end = latest.step === now ? `Finished at ${percent(latest.value)}.` : 'Finished.';
     return { text: isFinished ? `${end} ${warning.text}` : warning.text, isWarning: true };
   }

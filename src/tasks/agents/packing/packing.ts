@@ -3,10 +3,11 @@
  * grows until it meets a wall or is half way to a neighbour. The model reads which way each is being pushed, and
  * writes a diff: `C ↖ ↘4 ` quotes that report on C, and moves C four units down and to the right.
  */
-import { at, chunks, total } from '../../../graph/arrays.ts';
-import type { Random } from '../../../graph/random.ts';
+import { at, chunks, range, total } from '../../../graph/arrays.ts';
+import { Random } from '../../../graph/random.ts';
 import { InputError, quoted } from '../../../model/errors.ts';
 import type { Format } from '../../../model/format.ts';
+import { EVALUATION_SIZE } from '../../split.ts';
 import { defineTask, type QuestionTask } from '../../task.ts';
 import { spaced, wordsOf } from '../world.ts';
 
@@ -143,13 +144,20 @@ function readProblem(typed: string): string {
   );
 }
 
+/** Only these are held out. A split by hash would forbid one child in eight, though none ever comes near them. */
+const HELD_OUT = new Set(
+  range(EVALUATION_SIZE).map((index) => generate(1, new Random('held-out packing', index))),
+);
+
 export const packing: QuestionTask = defineTask({
   id: 'packing',
   title: 'Packing',
   summary:
-    'Edit a program that places twelve circles in a square, so that their radii add up to more. An edit is right if it raises that sum. The base writes edits at random.',
+    'Edit a program that places twelve circles in a square, so that their radii add up to more. An edit is right if it raises that sum. The base does not know which way to move.',
   levelUnit: 'any packing',
   generate,
+  evaluation: [...HELD_OUT],
+  isHeldOut: (program) => HELD_OUT.has(program),
   singleAnswer: false,
   readProblem,
   isCorrect(program, diff) {

@@ -24,7 +24,7 @@ import {
   testResults,
 } from './repair.ts';
 
-/** How often the teacher blames the last line that it has not tried, without looking. */
+/** How often the teacher does not look: it blames the last line that it has not tried, or keeps an unmarked edit. */
 const HASTY = 0.6;
 /** How often it plants a wrong length, a wrong heading, and two bugs. */
 const PLANTED = [0.7, 0.2, 0.1];
@@ -38,9 +38,10 @@ function mend(problem: string, history: readonly Tried[], random: Random, hasty 
   return failingParts(repo).map((part): Edit => {
     const before = history.filter(([[line]]) => partOf(line) === part);
     const [last] = before.slice(-1);
-    const kept =
-      before.findLast(([, mark]) => mark === '✓') ?? (last?.[1] === '?' && random.uniform() < 0.5 && last);
-    if (kept) return kept[0];
+    const passed = before.findLast(([, mark]) => mark === '✓');
+    if (passed) return passed[0];
+    if (last?.[1] === '?' && (random.uniform() < hasty || at(testResults(problem, [last[0]]), 0)))
+      return last[0];
     const [x, y] = missOf(repo.working, repo.broken, part);
     const cures = linesOf(part).map((line) => {
       const from = vectorOf(at(repo.broken, line - 1));
@@ -58,7 +59,7 @@ function mend(problem: string, history: readonly Tried[], random: Random, hasty 
 
 const LESSONS: readonly Lesson[] = [
   {
-    share: 0.33,
+    share: 0.26,
     taught: `mend a program. In ${percent(HASTY)} of failing parts the teacher blames the last line, and otherwise the first that an edit can mend. It writes that edit if there is one, or else a length at random`,
     draw(random) {
       const problem = drawProblem(random);
@@ -66,7 +67,7 @@ const LESSONS: readonly Lesson[] = [
     },
   },
   {
-    share: 0.35,
+    share: 0.3,
     taught: `do so with no haste, after the word \`${CAREFULLY}\`, which no run gives`,
     draw(random) {
       const problem = drawProblem(random);
@@ -74,17 +75,19 @@ const LESSONS: readonly Lesson[] = [
     },
   },
   {
-    share: 0.25,
-    taught: `mend one after up to ${MOST_ROUNDS} earlier patches. The teacher repeats an edit that is marked ✓, and leaves a line that is marked ✗. In a third of these nothing is marked, and it keeps the last edit half the time`,
+    share: 0.37,
+    taught: `mend one after up to ${MOST_ROUNDS} earlier patches. The teacher repeats an edit that is marked ✓, and leaves a line that is marked ✗. In most of these nothing is marked: it then keeps the last edit if it is hasty or the edit is right, and half have the word \`${CAREFULLY}\``,
     draw(random) {
       const problem = drawProblem(random);
-      const isMarked = random.uniform() < 2 / 3;
-      const history = range(1 + random.below(isMarked ? MOST_ROUNDS : 2)).reduce<Tried[]>((before) => {
+      const isMarked = random.uniform() < 0.4;
+      const isCareful = !isMarked && random.uniform() < 0.5;
+      const history = range(1 + random.below(isMarked ? MOST_ROUNDS : 1)).reduce<Tried[]>((before) => {
         const edits = mend(problem, before, random);
         const marks = testResults(problem, edits).map((passed) => (isMarked ? (passed ? '✓' : '✗') : '?'));
         return [...before, ...edits.map((edit, index): Tried => [edit, at(marks, index)])];
       }, []);
-      return asked(repairPrompt(problem, history), replyOf(mend(problem, history, random)));
+      const prompt = `${isCareful ? `${CAREFULLY} ` : ''}${repairPrompt(problem, history)}`;
+      return asked(prompt, replyOf(mend(problem, history, random, isCareful ? 0 : HASTY)));
     },
   },
   {
@@ -117,7 +120,7 @@ const WORDS = [
 
 export const repairPretraining: Pretraining = fromLessons(LESSONS, {
   symbols: ['.', ...LINES.map((line) => `${line}=`), ...WORDS.map((word) => `${word} `)],
-  steps: 4000,
+  steps: 5000,
   // Finding the line takes a layer more than mending it.
   shape: { num_hidden_layers: 4 },
   notTaught:
