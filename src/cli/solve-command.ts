@@ -15,7 +15,7 @@ import { report } from '../node/report.ts';
 import { nodeRuntime } from '../node/runtime.ts';
 import { recipeNamed } from '../recipes/index.ts';
 import { type Agent, SOLVER } from '../recipes/recipe.ts';
-import { evaluatorFor, observerOf } from '../run/evaluation.ts';
+import { agentOf, evaluatorFor, observerOf } from '../run/evaluation.ts';
 import { atPrecision, checkRunFitsModel, fitModel, loraOf, withPictures } from '../run/fit.ts';
 import type { SavedRun } from '../run/record.ts';
 import { settingsAt } from '../run/schedule.ts';
@@ -60,9 +60,10 @@ function readProblems(task: Task, { tokenizer, format }: Model, text: string): s
   });
 }
 
-async function agentOf({ experiment, checkpoint }: SavedRun): Promise<Agent | undefined> {
+async function savedAgent({ experiment, checkpoint }: SavedRun): Promise<Agent | undefined> {
   if (!recipeNamed(experiment.settings.recipe).agent) return undefined;
-  return (await resolveRecipe(experiment)).agent?.(
+  return agentOf(
+    await resolveRecipe(experiment),
     checkpoint.state,
     settingsAt(experiment, checkpoint.step + 1),
   );
@@ -89,7 +90,7 @@ async function solve(flags: Flags): Promise<void> {
   const engine = new Engine(nodeRuntime(), model, loraTuning(model, loraOf(settings)));
   await engine.load(saved?.checkpoint.adapters ?? {});
   // A memory or a search belongs to the run's own task.
-  const agent = saved && task.id === settings.task ? await agentOf(saved) : undefined;
+  const agent = saved && task.id === settings.task ? await savedAgent(saved) : undefined;
   const evaluator = evaluatorFor(task, observerOf(model, engine), () => agent);
   const [good, bad] = task.kind === 'game' ? ['legal', 'illegal'] : ['right', 'wrong'];
   for (const some of chunks(problems, AT_ONCE)) {

@@ -117,7 +117,8 @@ export async function comparisonFor(experiment: Experiment, choices: Choices = {
   return { a, b, seeds, metric, direction };
 }
 
-export const claimSeeds = ({ seeds }: Claim): number[] => seedsFrom(FIRST_FRESH_SEED, seeds);
+export const claimSeeds = ({ firstSeed = FIRST_FRESH_SEED, seeds }: Claim): number[] =>
+  seedsFrom(firstSeed, seeds);
 
 /** The test of a card's claim. The card, the command line and the table of results all run this. */
 export async function claimComparison({ id, claim }: Pick<Card, 'id' | 'claim'>): Promise<Comparison> {

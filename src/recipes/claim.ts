@@ -31,6 +31,8 @@ export interface Claim {
   readonly beside?: readonly Control[];
   /** How many fresh seeds test it, if tuning showed that the usual five are too few. */
   readonly seeds?: number;
+  /** The first of them, if the recipe was changed after a test on the usual ones, which are then fresh no longer. */
+  readonly firstSeed?: number;
   /** If it was not reproduced, what happened instead. */
   readonly seen?: string;
 }

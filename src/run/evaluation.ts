@@ -6,8 +6,9 @@ import { total } from '../learn/statistics.ts';
 import { exchange } from '../model/episode.ts';
 import type { Model } from '../model/format.ts';
 import type { AdapterName, Policy } from '../model/policy.ts';
-import { type Agent, INNER, type Sampler, SOLVER } from '../recipes/recipe.ts';
+import { type Agent, INNER, type Recipe, type Sampler, SOLVER } from '../recipes/recipe.ts';
 import type { Attempt, Group } from '../recipes/rollout.ts';
+import type { SettingValues } from '../recipes/settings.ts';
 import type { Task } from '../tasks/task.ts';
 import { gameEvaluator } from './game-evaluation.ts';
 import { problemEvaluator } from './problem-evaluation.ts';
@@ -59,6 +60,23 @@ export function observerOf(
       perturb: refuse,
     },
   };
+}
+
+/**
+ * A recipe's agent, whose draws are the same at every step but not for every seed. For one that searches and never
+ * trains they are all the luck there is, and without them five seeds would be one result counted five times.
+ */
+export function agentOf(
+  recipe: Recipe,
+  state: unknown,
+  settings: SettingValues & { readonly seed: number },
+): Agent | undefined {
+  const agent = recipe.agent?.(state, settings);
+  return (
+    agent &&
+    ((sampler, sitting) =>
+      agent({ ...sampler, key: (...purpose) => sampler.key(settings.seed, ...purpose) }, sitting))
+  );
 }
 
 /** `agent` gives the solver as it now answers, where that takes more than its adapter. */

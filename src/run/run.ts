@@ -10,7 +10,14 @@ import { type Agent, type Context, type Recipe, type Sampler, SOLVER } from '../
 import type { Group, Metrics, PhaseReport } from '../recipes/rollout.ts';
 import type { SettingValues } from '../recipes/settings.ts';
 import type { Task } from '../tasks/task.ts';
-import { type Evaluator, evaluatorFor, observerOf, type Prediction, probeChances } from './evaluation.ts';
+import {
+  agentOf,
+  type Evaluator,
+  evaluatorFor,
+  observerOf,
+  type Prediction,
+  probeChances,
+} from './evaluation.ts';
 import { checkRunFitsModel } from './fit.ts';
 import { whereItLooked } from './looking.ts';
 import { meteredPolicy } from './metered-policy.ts';
@@ -185,7 +192,7 @@ export class Run implements RunParts {
 
   /** Between steps it has the settings of the next, so that a change to the memory shows at once when it is asked. */
   private agent(): Agent | undefined {
-    return this.recipe.agent?.(this.latestState, settingsAt(this.experiment, this.records.length));
+    return agentOf(this.recipe, this.latestState, settingsAt(this.experiment, this.records.length));
   }
 
   private contextAt(step: number, spent: { tokens: number }): Context<SettingValues, Task> {

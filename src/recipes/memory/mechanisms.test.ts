@@ -160,6 +160,16 @@ it('icrl shows each edit with its reward, and so does not try a failed line agai
   expect(mean(await repeats('nothing'))).toBeGreaterThan(0.3);
 });
 
+it('an agent that never trains has the luck of its own seed, so that seeds are separate tests', async () => {
+  const accuracyAt = async (seed) => {
+    const run = await startRun(
+      makeExperiment({ recipe: 'icrl', task: 'repair', steps: 1, problems: 1, seed }),
+    );
+    return (await finish(run)).history[1].metrics['eval/greedy'];
+  };
+  expect(await accuracyAt(9201)).not.toBe(await accuracyAt(9202));
+});
+
 it('icpo keeps the candidate after which it is surest, marked by the vote', async () => {
   const doubt = async (selection) => {
     const { groups, trained } = await repair.play('icpo', {
