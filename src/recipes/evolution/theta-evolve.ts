@@ -93,11 +93,12 @@ export default defineRecipe({
     sentence: 'A model that learns from its own mutations finds better programs than blind mutation does.',
     because:
       'The base does not know which way to move a circle, and every child that is scored says something of that.',
-    situation: { task: 'packing', tokens: 12_000 },
+    situation: { task: 'packing', tokens: 20_000 },
     metric: 'eval/best',
     direction: 'higher',
     control: { title: 'random mutation', settings: { mutation: 'random' } },
     beside: [{ title: 'the same model, frozen', settings: { 'solver.frozen': true } }],
+    firstSeed: 9301,
   },
   needs: ['packing', 'verifier'],
   metrics: {
@@ -109,9 +110,14 @@ export default defineRecipe({
   settings,
   defaults: (tuned) => ({
     ...verifiedDefaults(tuned),
-    steps: 300,
+    steps: 400,
     problems: 1,
-    'solver.lr': 0.001,
+    'lora.rank': 4,
+    'solver.lr': 0.002,
+    'solver.schedule': 'constant' as const,
+    'solver.updates': 3,
+    // With less, it settles on moving one circle, and the search stalls.
+    'solver.kl': 0.15,
     groupSize: 4,
     'population.size': 4,
     'random.moves': MOST_MOVES,
