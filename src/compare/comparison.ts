@@ -53,6 +53,10 @@ export const seedsFrom = (first: number, count = USUAL_SEEDS): number[] =>
 export const isUntrained = ({ settings, edits }: Experiment): boolean =>
   settings.steps === 0 && edits.every(({ key }) => key !== 'steps');
 
+/** An untrained agent is more than that: it may search or study as it answers, by its own settings and seed. */
+export const isBareBase = (arm: Experiment): boolean =>
+  isUntrained(arm) && !recipeNamed(arm.settings.recipe).agent;
+
 /** Whether its length is a number of tokens, which can be known before it runs. */
 export const hasBudget = ({ settings, edits }: Experiment): boolean =>
   settings.tokens > 0 &&

@@ -83,6 +83,21 @@ it("the untrained base is drawn level, and a game's exploitability should fall",
   );
 });
 
+it('an agent that takes no step is still measured at each seed, and is not called the base', async () => {
+  const agent = { recipe: 'seal', task: 'passages' };
+  const comparison = await comparisonFor(makeExperiment({ ...agent, steps: 1 }), {
+    b: makeExperiment({ ...agent, steps: 0, 'inner.steps': 3 }),
+    seeds: [1, 2],
+  });
+  const untrainedSeeds = [];
+  const { titles } = await measureComparison(comparison, async ({ settings }) => {
+    if (settings.steps === 0) untrainedSeeds.push(settings.seed);
+    return { steps: [], tokens: [], values: [], headline: [] };
+  });
+  expect(untrainedSeeds).toEqual([1, 2]);
+  expect(titles.b).toBe('SEAL before its first step (steps of an inner run 3)');
+});
+
 it('no run starts after one has failed', async () => {
   let calls = 0;
   const failing = () => Promise.reject(new Error(`Run ${++calls} failed`));

@@ -5,7 +5,7 @@ import { taskNamed } from '../experiment/registry.ts';
 import { at } from '../graph/arrays.ts';
 import { headlineOf } from '../run/headline.ts';
 import { type Experiment, MOST_STEPS } from '../run/schedule.ts';
-import { type Comparison, hasBudget, isUntrained, metricInfo } from './comparison.ts';
+import { type Comparison, hasBudget, isBareBase, isUntrained, metricInfo } from './comparison.ts';
 import { LENGTH_KEYS, without } from './control.ts';
 import { writeComparisonLink } from './link.ts';
 import { type Measured, PARTS, type Quantity, type Trace } from './measured.ts';
@@ -65,8 +65,8 @@ export async function measureComparison(
   function pairAt(seed: number): Promise<[Trace, Trace]> {
     const queued = (arm: Experiment): Promise<Trace> => limit(trace, arm, seed);
     if (writeLink(a) === writeLink(b)) return queued(a).then((only) => [only, only]);
-    if (isUntrained(b)) return Promise.all([queued(a), (base ??= queued(b))]);
-    if (hasBudget(a) || isUntrained(a)) return Promise.all([queued(a), queued(b)]);
+    if (isBareBase(b)) return Promise.all([queued(a), (base ??= queued(b))]);
+    if (hasBudget(a) || isUntrained(a) || isUntrained(b)) return Promise.all([queued(a), queued(b)]);
     // A length in steps costs what it costs, so `b` must wait to hear how many tokens that was.
     return limit(async (): Promise<[Trace, Trace]> => {
       const first = await trace(a, seed);

@@ -8,7 +8,7 @@ import { InputError } from '../model/errors.ts';
 import { recipeNamed } from '../recipes/index.ts';
 import { UNTRAINED } from '../recipes/shared/controls.ts';
 import type { Experiment } from '../run/schedule.ts';
-import { type Comparison, comparisonFor, isUntrained } from './comparison.ts';
+import { type Comparison, comparisonFor, isBareBase, isUntrained } from './comparison.ts';
 import { LENGTH_KEYS, namedControl } from './control.ts';
 import { inSentence } from './words.ts';
 
@@ -16,8 +16,9 @@ import { inSentence } from './words.ts';
 export type Titles = Readonly<Record<'a' | 'b', string>>;
 
 function methodTitle(arm: Experiment): string {
-  if (isUntrained(arm)) return UNTRAINED.title;
-  return METHOD in arm.settings ? 'your method' : recipeNamed(arm.settings.recipe).title;
+  if (isBareBase(arm)) return UNTRAINED.title;
+  const title = METHOD in arm.settings ? 'your method' : recipeNamed(arm.settings.recipe).title;
+  return isUntrained(arm) ? `${title} before its first step` : title;
 }
 
 /** Its method, and what was chosen for it and not for the other. */
@@ -35,7 +36,7 @@ function described(arm: Experiment, other: Experiment): string {
   });
   if (arm.edits.length > 0 && JSON.stringify(arm.edits) !== JSON.stringify(other.edits))
     details.push('changed in mid-run');
-  return methodTitle(arm) + (details.length > 0 && !isUntrained(arm) ? ` (${details.join(', ')})` : '');
+  return methodTitle(arm) + (details.length > 0 && !isBareBase(arm) ? ` (${details.join(', ')})` : '');
 }
 
 async function isAgainstControl({ a, b }: Comparison): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { type Comparison, isUntrained } from '../../compare/comparison.ts';
+import { type Comparison, isBareBase } from '../../compare/comparison.ts';
 import { ARMS } from '../../compare/measured.ts';
 import { recipeNamed } from '../../recipes/index.ts';
 import { differs, listed, type Respect, settingsOfBoth } from './differences.ts';
@@ -8,7 +8,7 @@ const isShared = ({ a, b }: Respect): boolean => a !== undefined && b !== undefi
 
 /** All that sets the two sides of a comparison apart. */
 export function SettingDifferences({ a, b, titles }: Comparison & { readonly titles: Titles }) {
-  if (isUntrained(b)) return <p className="note">The control is the same base, with no training at all.</p>;
+  if (isBareBase(b)) return <p className="note">The control is the same base, with no training at all.</p>;
   const [ours, theirs] = [a, b].map(({ settings }) => recipeNamed(settings.recipe).title);
   const settings = settingsOfBoth(a, b).filter(({ key }) => key !== 'recipe');
   const shared = settings.filter(isShared);
