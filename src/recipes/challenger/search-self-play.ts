@@ -50,6 +50,8 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'a proposer that does not learn', settings: { source: 'frozen', 'solver.kl': 0.05 } },
+    beside: [{ title: 'questions that nobody checks', settings: { 'check.documents': false } }],
+    seen: "Both gained over 50 points, and ended level. There are few facts to learn, and a frozen proposer's questions meet them all.",
   },
   needs: ['search'],
   labelFree: true,

@@ -70,6 +70,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'mending the bugs of an injector that does not learn', settings: { source: 'frozen' } },
+    seen: "Both gained over 40 points, and ended level. Either injector's bugs take the solver to about 81%, where it still cannot always find the line.",
   },
   needs: ['repair', 'verifier'],
   settings,

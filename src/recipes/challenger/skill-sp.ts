@@ -89,6 +89,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'self-play with no library', settings: { 'memory.size': 0, 'solver.kl': 0.1 } },
+    seen: 'Both gained about 35 points, and ended level. The library led on three seeds and trailed on two.',
   },
   needs: ['workshop', 'verifier'],
   metrics: ENTRY_METRICS,

@@ -75,6 +75,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'a designer that does not learn', settings: { source: 'frozen' } },
+    seen: 'Both gained about 55 points, and ended level. Each led by about ten points on some seeds.',
   },
   needs: ['workshop', 'verifier'],
   metrics: ENTRY_METRICS,

@@ -52,6 +52,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'GRPO on first patches alone', settings: { rounds: 1 } },
+    seen: "Both more than doubled the base's accuracy, and ended level. First patches alone soon do as well as revised ones.",
   },
   needs: ['repair', 'verifier'],
   settings: { ...practiceSettings, ...roundSettings },

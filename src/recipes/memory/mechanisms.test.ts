@@ -22,12 +22,12 @@ const isSaving = (prompt) => / save \w+ $/.test(prompt);
 
 describe('alita-g', () => {
   it('gains 15 points with no weight changed, and loses them when its memory is emptied', async () => {
-    const settings = { recipe: 'alita-g', task: 'workshop', steps: 7, 'eval.every': 6 };
-    const emptied = [{ step: 7, key: 'memory.size', value: 0 }];
+    const settings = { recipe: 'alita-g', task: 'workshop', steps: 4, 'eval.every': 3 };
+    const emptied = [{ step: 4, key: 'memory.size', value: 0 }];
     const { history, checkpoint } = await finish(await startRun(makeExperiment(settings, emptied)));
-    const [base, taught, forgetful] = [0, 6, 7].map((each) => history[each].metrics['eval/greedy']);
+    const [base, taught, forgetful] = [0, 3, 4].map((each) => history[each].metrics['eval/greedy']);
     expect(taught).toBeGreaterThan(base + 0.15);
-    expect([forgetful, history[6].metrics['eval/without_memory']]).toEqual([base, base]);
+    expect([forgetful, history[3].metrics['eval/without_memory']]).toEqual([base, base]);
     expect(checkpoint.adapters.solver.updates).toBe(0);
   });
 

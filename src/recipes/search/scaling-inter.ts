@@ -53,6 +53,7 @@ export default defineRecipe({
     metric: 'eval/greedy',
     direction: 'higher',
     control: { title: 'the whole horizon from the start', settings: { 'horizon.first': 1 } },
+    seen: 'The growing horizon led on four seeds of five, and the interval just reached zero.',
   },
   needs: ['notes', 'verifier'],
   metrics: {
