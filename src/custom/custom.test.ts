@@ -75,9 +75,9 @@ describe('an own reward', () => {
     expect(last?.['eval/greedy']).toBeLessThan(0.5 * (base?.['eval/greedy'] ?? Number.NaN));
   });
 
-  it('is paid by every recipe that accepts it, and refused by the label-free', async () => {
+  it('is paid by every recipe that accepts it, and refused by the rest', async () => {
     for (const recipe of RECIPES) {
-      const { id, labelFree, trial } = recipe;
+      const { id, labelFree, paysItself, trial } = recipe;
       const task = taskNamed(trial.task);
       const given = {
         recipe: id,
@@ -86,7 +86,7 @@ describe('an own reward', () => {
         'eval.every': 0,
         'eval.sampledEvery': 0,
       };
-      if (labelFree || task.kind === 'game' || id === 'spc') {
+      if (labelFree || paysItself || task.kind === 'game' || id === 'spc') {
         expect(refusalOf(() => makeExperiment(given))).toMatch(/^own.reward: /);
         continue;
       }

@@ -158,6 +158,7 @@ export function rewardIsUnused(settings: SettingValues, recipe: Recipe, task: Ta
   if (recipe.id === 'spc') return "in spc the solver's reward is the critic's verdict";
   if (recipe.labelFree || !recipe.needs.includes('verifier'))
     return `${recipe.id} never asks the verifier, so there is no reward to replace`;
+  if (recipe.paysItself) return `${recipe.id} works out its own rewards, which are part of the method`;
   const reward = textOf(settings, 'reward');
   if (['', 'verifier', 'signed'].includes(reward)) return null;
   return `with reward=${reward} the verifier is never asked, so there is no reward to replace`;

@@ -139,6 +139,8 @@ interface Behaviour<Settings, State, Offered> {
   agent?(this: void, state: NoInfer<State>, settings: Settings): Agent;
   /** The defaults that differ in links of version 2. Only settings that version 1 lacked may be among them. */
   readonly revised?: SettingValues;
+  /** Set if it learns from rewards that it works out itself, so that a user's would change nothing. */
+  readonly paysItself?: true;
   /** The hooks that its step has no place for. */
   readonly lacksHooks?: readonly HookName[];
 }

@@ -25,8 +25,10 @@ import { tunedFor } from './tuning.ts';
 
 const throughJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
 
-/** A reward model is otherwise fitted to hundreds of replies before the first step. */
-const fewPairs = ({ settings }: Recipe) => ('reward.pairs' in settings ? { 'reward.pairs': 16 } : {});
+/** A reward model is otherwise fitted to hundreds of replies before the first step, and an inner run takes dozens of steps. */
+const BRIEF = { 'reward.pairs': 16, 'inner.steps': 2 };
+const brief = ({ settings }: Recipe) =>
+  Object.fromEntries(Object.entries(BRIEF).filter(([key]) => key in settings));
 
 /** The page draws a step from the declared phases, and joins its rollouts by their ids. */
 function expectWellFormed({ phases }: Recipe, { reports }: Played): void {
@@ -68,7 +70,7 @@ describe.each(SHIPPED_BASES)('on $task.id', (base) => {
   afterAll(() => harness.engine.dispose());
 
   describe.each(RECIPES.filter((recipe) => suits(recipe, base)))('$id', (recipe) => {
-    const settings = fewPairs(recipe);
+    const settings = brief(recipe);
 
     it('takes a step that can be stored, explained and replayed', async () => {
       const isCorrect = vi.fn(task.kind === 'game' ? undefined : task.isCorrect);
@@ -200,7 +202,7 @@ describe('a label-free recipe', () => {
       if (own !== harness) onTestFinished(() => own.engine.dispose());
       // `isHeldOut` is called on a task, which shows the one that the recipe's own code was given.
       const heldOut = vi.fn((problem: string) => isHeldOut(base.task, problem));
-      await own.firstStep(recipe, { task: { ...base.task, isHeldOut: heldOut }, settings: fewPairs(recipe) });
+      await own.firstStep(recipe, { task: { ...base.task, isHeldOut: heldOut }, settings: brief(recipe) });
       const tasks = new Set(heldOut.mock.contexts as unknown[] as OpenTask[]);
       expect(tasks.size).toBeGreaterThan(0);
 
@@ -214,7 +216,7 @@ describe('a label-free recipe', () => {
             task: base.task.id,
             steps: 1,
             problems: 4,
-            ...fewPairs(recipe),
+            ...brief(recipe),
             'eval.every': 0,
             'eval.sampledEvery': 0,
           }),

@@ -2,6 +2,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { at, range } from '../graph/arrays.ts';
 import { Random } from '../graph/random.ts';
 import { challengeOf } from '../model/format.ts';
+import { AGENT_BASES } from '../tasks/agents/index.ts';
 import { hasProblems } from '../tasks/base.ts';
 import { clockBase } from '../tasks/clock.ts';
 import { SHIPPED_BASES } from '../tasks/index.ts';
@@ -14,8 +15,9 @@ const pretrained = SHIPPED_BASES.filter(
   (base) => SHIPPED_BASES.find(({ pretraining }) => pretraining === base.pretraining) === base,
 );
 
-// The bases that see, and `english-1`, write their texts without the format. Their own tests read those texts.
-it.each(pretrained.filter(hasProblems).filter(({ pictures, name }) => !pictures && name !== 'english-1'))(
+// The agents' bases, those that see, and `english-1` write their texts without the format. Their own tests read those.
+const isPlain = (base) => !base.pictures && base.name !== 'english-1' && !AGENT_BASES.includes(base);
+it.each(pretrained.filter(hasProblems).filter(isPlain))(
   'never shows the base of $task.id a held-out problem, to solve or to pose',
   ({ task, format, pretraining }) => {
     const spies = [vi.spyOn(format, 'prompt'), vi.spyOn(challengeOf(format), 'write')];

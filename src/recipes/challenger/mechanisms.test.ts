@@ -202,30 +202,32 @@ it('eva evolves the problems whose best and worst attempts differed', async () =
   for (const { problem } of children) expect(heads).toContain(problem?.slice(0, 7));
 });
 
+const studentOf = (adapter) => adapter?.replace(/^inner-\d+-/, '');
+
 it("soar pays the teacher its student's gain, and promotes the best student", async () => {
   const copy = vi.spyOn(engine, 'copy');
   const script = scriptOf(
-    (problem, adapter) => (clock.levelOf(problem) < 6 ? [0, 1] : [adapter === 'student-1' ? 0 : 1]),
+    (problem, adapter) => (clock.levelOf(problem) < 6 ? [0, 1] : [studentOf(adapter) === '1' ? 0 : 1]),
     [TRIVIAL, HARD],
   );
   const played = await play('soar', { script, settings: { exam: 2 } });
-  expect(copy.mock.lastCall).toEqual(['student-1', 'solver']);
+  expect(copy.mock.lastCall?.map(studentOf)).toEqual(['1', 'solver']);
   copy.mockRestore();
   expect(advantagesOf(proposalsOf(played))).toEqual([-1, 1, -1, 1]);
   const studied = played.trained.map(({ adapter, texts }) => [
-    adapter,
+    studentOf(adapter),
     [...new Set(texts.map((text) => text.split(':')[0]))],
   ]);
   expect(studied.slice(0, 2)).toEqual([
-    ['student-0', [`?+${TRIVIAL}`]],
-    ['student-1', [`?+${HARD}`]],
+    ['0', [`?+${TRIVIAL}`]],
+    ['1', [`?+${HARD}`]],
   ]);
   expect(proposalsTrained(played, 'challenger')).toHaveLength(4);
 });
 
 it('soar shows its students and their exam, and whose gain each problem earned', async () => {
   const script = scriptOf(
-    (problem, adapter) => (clock.levelOf(problem) < 6 ? [0, 1] : [adapter === 'student-1' ? 0 : 1]),
+    (problem, adapter) => (clock.levelOf(problem) < 6 ? [0, 1] : [studentOf(adapter) === '1' ? 0 : 1]),
     [TRIVIAL, HARD],
   );
   const { reports, metrics } = await play('soar', { script, settings: { exam: 2 } });

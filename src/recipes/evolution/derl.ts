@@ -62,6 +62,7 @@ export default defineRecipe({
     ],
   },
   needs: ['notes', 'verifier'],
+  paysItself: true,
   metrics: {
     'designer/gain': {
       title: "Students' gain",

@@ -55,6 +55,7 @@ export default defineRecipe({
     seen: "Both more than doubled the base's accuracy, and ended level. First patches alone soon do as well as revised ones.",
   },
   needs: ['repair', 'verifier'],
+  paysItself: true,
   settings: { ...practiceSettings, ...roundSettings },
   defaults: (tuned) => ({ ...verifiedDefaults(tuned), steps: 60, groupSize: 4, rounds: 4 }),
   validate: forRewards('signed'),

@@ -65,6 +65,7 @@ export default defineRecipe({
     ],
   },
   needs: ['notes', 'verifier'],
+  paysItself: true,
   settings: {
     ...formulaSettings,
     exam: formulaSettings.exam.meta({ ...formulaSettings.exam.meta(), fixed: true }),

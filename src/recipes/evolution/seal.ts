@@ -139,6 +139,7 @@ export default defineRecipe({
     beside: [{ title: 'the self-edits of the untrained base', settings: null }],
   },
   needs: ['study', 'verifier'],
+  paysItself: true,
   settings,
   defaults: () => ({
     steps: 36,

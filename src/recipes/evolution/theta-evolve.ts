@@ -101,6 +101,7 @@ export default defineRecipe({
     firstSeed: 9301,
   },
   needs: ['packing', 'verifier'],
+  paysItself: true,
   metrics: {
     'eval/best': {
       title: 'Best packing',

@@ -87,6 +87,7 @@ export default defineRecipe({
     beside: [{ title: 'earlier attempts without their rewards', settings: { context: 'attempts' } }],
   },
   needs: ['repair', 'verifier'],
+  paysItself: true,
   settings,
   defaults: () => ({ steps: 3, 'eval.every': 1, problems: 32, rounds: 4, context: 'rewards' as const }),
   lacksHooks: NO_ADVANTAGES,

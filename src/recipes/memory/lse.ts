@@ -114,6 +114,7 @@ export default defineRecipe({
     control: { title: 'an editor that does not learn', settings: { 'editor.lr': 0 } },
   },
   needs: ['search', 'verifier'],
+  paysItself: true,
   ...WITH_MEMORY,
   metrics: {
     ...WITH_MEMORY.metrics,

@@ -89,6 +89,7 @@ export default defineRecipe({
     control: { title: 'the untrained base, which also reflects and retries', settings: null },
   },
   needs: ['search', 'verifier'],
+  paysItself: true,
   settings: practiceSettings,
   defaults: (tuned) => ({ ...actingDefaults(tuned), steps: 50, 'solver.lr': 0.002 }),
   validate: forRewards('binary'),

@@ -170,6 +170,7 @@ export default defineRecipe({
     control: { title: 'the same search with no scorer', settings: { scorer: false } },
   },
   needs: ['text', 'verifier'],
+  paysItself: true,
   oneTurn: true,
   metrics: {
     'search/nodes': { title: 'Steps in a tree', description: "The mean size of the step's trees." },

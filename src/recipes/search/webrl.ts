@@ -136,6 +136,7 @@ export default defineRecipe({
     control: { title: 'the first tasks alone', settings: { curriculum: false } },
   },
   needs: ['workshop', 'verifier'],
+  paysItself: true,
   settings,
   defaults: (tuned) => ({ ...actingDefaults(tuned), 'pool.size': 8, curriculum: true }),
   validate: forRewards('binary'),

@@ -1,5 +1,5 @@
 /** The tasks of agents: their splits, their verifiers against cheats, and what people type. */
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { range } from '../../graph/arrays.ts';
 import { Random } from '../../graph/random.ts';
 import { symbolTokenizer } from '../../model/tokenizer.ts';
@@ -40,6 +40,19 @@ describe.each(AGENT_BASES)('$task.id', ({ task, format, pretraining }) => {
     expect(new Set(heldOut.map(task.levelOf))).toEqual(new Set(task.levels));
     expect(heldOut.filter((problem) => !isHeldOut(task, problem))).toEqual([]);
     expect(problems.filter((problem) => forms.has(task.canonical(problem)))).toEqual([]);
+  });
+
+  it('is pretrained on the same texts if every other problem that is drawn is held out', () => {
+    const texts = () => range(200).map((index) => pretraining.sample(new Random(index)));
+    const owner = AGENT_BASES.find((base) => base.pretraining === pretraining).task;
+    const [usual, { generate }, [heldOut]] = [texts(), owner, evaluationSet(owner)];
+    let draws = 0;
+    const spy = vi.spyOn(owner, 'generate');
+    spy.mockImplementation((...given) => (draws++ % 2 === 0 ? heldOut : generate(...given)));
+    const baited = texts();
+    spy.mockRestore();
+    expect(draws).toBeGreaterThan(200);
+    expect(baited).toEqual(usual);
   });
 
   it('generates the level asked for, and reads its problems back however they are typed', () => {

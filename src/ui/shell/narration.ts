@@ -12,7 +12,6 @@ import { BEST, bestText } from '../charts/best.ts';
 import { NO_ACCURACY } from '../charts/charted.ts';
 import { measured } from '../charts/series.ts';
 import { counted, percent } from '../components/format.ts';
-import { hasUsualStep } from '../evolving/views.ts';
 import { progressSentence } from './progress.ts';
 
 export interface Narration {
