@@ -50,13 +50,14 @@ test('every recipe takes a step in the page', SLOW, async ({ app, page }) => {
   await app.open();
   // Step 0 measures the base, alike for all the recipes on a task but those with an evaluation of their own.
   const measured = new Set<string>();
-  for (const { id, trial, evaluate } of RECIPES) {
+  for (const { id, trial, evaluate, settings } of RECIPES) {
     const evaluation = evaluate || !measured.has(trial.task) ? '' : '&eval.every=0';
     measured.add(trial.task);
+    const inner = 'inner.steps' in settings ? '&inner.steps=2' : '';
     await test.step(id, async () => {
       await page.evaluate((hash) => {
         location.hash = hash;
-      }, `#v=1&recipe=${id}&task=${trial.task}&problems=4&eval.sampledEvery=0${evaluation}`);
+      }, `#v=1&recipe=${id}&task=${trial.task}&problems=4&eval.sampledEvery=0${evaluation}${inner}`);
       await expect(page.getByRole('combobox', { name: 'Method' })).toHaveValue(id);
       await app.restsAt(0);
       await app.takeSteps(1);

@@ -35,6 +35,7 @@ describe.each(RECIPES)('extending $id', (recipe) => {
     'eval.every': 0,
     'eval.sampledEvery': 0,
     ...('reward.pairs' in recipe.settings && { 'reward.pairs': 16 }),
+    ...('inner.steps' in recipe.settings && { 'inner.steps': 2 }),
     // These begin by imitating, which has no rewards.
     ...{ 'c2-evo': { steps: 2, 'pool.size': 8 }, 'vlm-gym': { 'cold.steps': 0 } }[recipe.id],
   };
