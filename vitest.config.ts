@@ -10,7 +10,11 @@ const MOCKING = [
 ];
 
 /** These train every recipe several times. `npm test` leaves them to `npm run test:slow`. */
-const SLOW = ['src/{cli,recipes}/released.test.ts', 'src/custom/method.test.ts'];
+const SLOW = [
+  'src/{cli,recipes}/released.test.ts',
+  'src/recipes/recipes.test.ts',
+  'src/custom/method.test.ts',
+];
 
 export default defineConfig({
   test: {

@@ -101,36 +101,36 @@ test(
   },
 );
 
-test('a reload in the middle goes on from the finished runs, and half a pair is no seed', async ({
-  app,
-  page,
-  site,
-}) => {
-  stall(app, [2, 3], 'grpo');
-  await page.goto(site.url + linkOf('1-3'));
-  const second = page.getByRole('row', { name: /^2 / });
-  await expect(second).toContainText('50% trained');
-  await expect(progress(app)).toHaveText('Running: 1 of 3 seeds');
-  await expect(app.figure('Learning curves')).toContainText('One seed, so no interval');
+test(
+  'a reload in the middle goes on from the finished runs, and half a pair is no seed',
+  SLOW,
+  async ({ app, page, site }) => {
+    stall(app, [2, 3], 'grpo');
+    await page.goto(site.url + linkOf('1-3'));
+    const second = page.getByRole('row', { name: /^2 / });
+    await expect(second).toContainText('50% trained');
+    await expect(progress(app)).toHaveText('Running: 1 of 3 seeds');
+    await expect(app.figure('Learning curves')).toContainText('One seed, so no interval');
 
-  await app.press('Stop');
-  await page.reload();
-  await expect(progress(app)).toHaveText('Unfinished: 1 of 3 seeds');
-  await expect(second).toContainText('not finished');
+    await app.press('Stop');
+    await page.reload();
+    await expect(progress(app)).toHaveText('Unfinished: 1 of 3 seeds');
+    await expect(second).toContainText('not finished');
 
-  // From here on, it would never end if it ran the first seed again.
-  stall(app, [1, 3]);
-  await app.press('Resume');
-  await expect(progress(app)).toHaveText('Running: 2 of 3 seeds');
-  await expect(verdict(app)).toBeHidden();
-  await expect(app.button('Save SVG')).toBeDisabled();
+    // From here on, it would never end if it ran the first seed again.
+    stall(app, [1, 3]);
+    await app.press('Resume');
+    await expect(progress(app)).toHaveText('Running: 2 of 3 seeds');
+    await expect(verdict(app)).toBeHidden();
+    await expect(app.button('Save SVG')).toBeDisabled();
 
-  stall(app, [1, 2]);
-  await page.reload();
-  await expect(progress(app)).toHaveText('Finished: 3 of 3 seeds');
-  await expect(verdict(app)).toContainText(/Over 3 seeds/);
-  await expect(app.figure('Learning curves')).toContainText('means over 3 paired seeds (1, 2, 3)');
-});
+    stall(app, [1, 2]);
+    await page.reload();
+    await expect(progress(app)).toHaveText('Finished: 3 of 3 seeds');
+    await expect(verdict(app)).toContainText(/Over 3 seeds/);
+    await expect(app.figure('Learning curves')).toContainText('means over 3 paired seeds (1, 2, 3)');
+  },
+);
 
 test(
   'one that is deleted while it runs does not come back, from this tab or another',

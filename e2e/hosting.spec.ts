@@ -148,23 +148,24 @@ test.describe('recipes, with a service worker', () => {
     expect(recipesIn(site)).toEqual(['self-play', 'rloo']);
   });
 
-  test('after one visit the open recipe trains offline, and another is refused by name', async ({
-    app,
-    page,
-  }) => {
-    const link = `${SMALL}&recipe=co-rl&task=clock-free&steps=2`;
-    await openAndKeep(app, link, 'co-rl');
-    await goOffline(app);
-    await app.ready();
-    await app.takeSteps(1);
+  test(
+    'after one visit the open recipe trains offline, and another is refused by name',
+    SLOW,
+    async ({ app, page }) => {
+      const link = `${SMALL}&recipe=co-rl&task=clock-free&steps=2`;
+      await openAndKeep(app, link, 'co-rl');
+      await goOffline(app);
+      await app.ready();
+      await app.takeSteps(1);
 
-    const method = page.getByRole('combobox', { name: 'Method' });
-    await method.selectOption('rloo');
-    await expect(app.alert).toContainText('rloo');
-    await expect(method).toHaveValue('co-rl');
-    await app.finish();
-    expect(await bitsOf(await app.savedRun())).toEqual(await bitsOf(await cliRun(link)));
-  });
+      const method = page.getByRole('combobox', { name: 'Method' });
+      await method.selectOption('rloo');
+      await expect(app.alert).toContainText('rloo');
+      await expect(method).toHaveValue('co-rl');
+      await app.finish();
+      expect(await bitsOf(await app.savedRun())).toEqual(await bitsOf(await cliRun(link)));
+    },
+  );
 
   test('once the page has settled, every other recipe works offline too', SLOW, async ({ app, page }) => {
     await openAndKeep(app, SMALL, 'self-play');

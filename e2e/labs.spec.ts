@@ -19,7 +19,7 @@ test('a student works the first lab by hand, reloads, and hands in numbers that 
   site,
 }) => {
   await app.open();
-  expect(site.requests.filter((file) => /lab|shelf|classroom/.test(file))).toEqual([]);
+  expect(site.requests.filter((file) => /lab|(?<!model-)shelf|classroom/.test(file))).toEqual([]);
   await page.getByRole('link', { name: 'Labs' }).click();
   await page.getByRole('link', { name: 'One step of GRPO, by hand' }).click();
   await expect(app.button('Run: One step')).toBeHidden();

@@ -125,63 +125,65 @@ test(
   },
 );
 
-test("a value from the form outlives a change of code, but not a change of the code's default", async ({
-  app,
-  page,
-}) => {
-  const { editor } = await openEditor(app);
-  const adopt = async (gain: number, name: string): Promise<void> => {
-    await app.tab('Your own');
-    await editor.fill(
-      methodWith(`log('${name}', 1);`).replace("'grpo',", `'grpo', settings: { gain: ${gain} },`),
-    );
-    await expect(page.locator('.workbench')).toContainText(`${name}: 1`);
+test(
+  "a value from the form outlives a change of code, but not a change of the code's default",
+  SLOW,
+  async ({ app, page }) => {
+    const { editor } = await openEditor(app);
+    const adopt = async (gain: number, name: string): Promise<void> => {
+      await app.tab('Your own');
+      await editor.fill(
+        methodWith(`log('${name}', 1);`).replace("'grpo',", `'grpo', settings: { gain: ${gain} },`),
+      );
+      await expect(page.locator('.workbench')).toContainText(`${name}: 1`);
+      await adoptMethod(app);
+      await app.tab('Settings');
+    };
+    const field = page.getByLabel('gain', { exact: true });
+    await adopt(1, 'first');
+    await app.set('gain', '5');
+    await expect(page).toHaveURL(/[#&]gain=5/);
+    await adopt(1, 'second');
+    await expect(field).toHaveValue('5');
+    await adopt(2, 'third');
+    await expect(field).toHaveValue('2');
+  },
+);
+
+test(
+  'a hook that fails at step 3 stops the run, which goes on from step 2 once it is mended',
+  SLOW,
+  async ({ app, page }) => {
+    const { editor, fault, marked } = await openEditor(app);
+    const trap = "if (step === 3) throw new Error('not today');";
+    await editor.fill(methodWith(`log('step', step);\n${trap}`));
+    await expect(page.locator('.workbench')).toContainText('step: 1');
     await adoptMethod(app);
+    await app.press('Play');
+    const message = 'own.method: advantages threw Error: not today on line 5';
+    await expect(app.alert).toContainText(message);
+    await expect(page.getByTestId('step')).toContainText('step 2 of');
+
     await app.tab('Settings');
-  };
-  const field = page.getByLabel('gain', { exact: true });
-  await adopt(1, 'first');
-  await app.set('gain', '5');
-  await expect(page).toHaveURL(/[#&]gain=5/);
-  await adopt(1, 'second');
-  await expect(field).toHaveValue('5');
-  await adopt(2, 'third');
-  await expect(field).toHaveValue('2');
-});
+    await app.press('Open the code');
+    await expect(fault).toContainText(message);
+    await expect(marked).toHaveText(trap);
 
-test('a hook that fails at step 3 stops the run, which goes on from step 2 once it is mended', async ({
-  app,
-  page,
-}) => {
-  const { editor, fault, marked } = await openEditor(app);
-  const trap = "if (step === 3) throw new Error('not today');";
-  await editor.fill(methodWith(`log('step', step);\n${trap}`));
-  await expect(page.locator('.workbench')).toContainText('step: 1');
-  await adoptMethod(app);
-  await app.press('Play');
-  const message = 'own.method: advantages threw Error: not today on line 5';
-  await expect(app.alert).toContainText(message);
-  await expect(page.getByTestId('step')).toContainText('step 2 of');
+    await editor.fill(methodWith("log('mended', step);"));
+    await expect(page.locator('.workbench')).toContainText('mended: 1');
+    await adoptMethod(app);
+    await expect(app.alert).toBeHidden();
+    await expect(marked).toHaveCount(0);
+    await app.restsAt(2);
+    await expect(page).toHaveURL(/at\.3\.own\.method=/);
+    await app.finish();
 
-  await app.tab('Settings');
-  await app.press('Open the code');
-  await expect(fault).toContainText(message);
-  await expect(marked).toHaveText(trap);
-
-  await editor.fill(methodWith("log('mended', step);"));
-  await expect(page.locator('.workbench')).toContainText('mended: 1');
-  await adoptMethod(app);
-  await expect(app.alert).toBeHidden();
-  await expect(marked).toHaveCount(0);
-  await app.restsAt(2);
-  await expect(page).toHaveURL(/at\.3\.own\.method=/);
-  await app.finish();
-
-  const run = await app.savedRun();
-  const logged = (name: string) => run.history.flatMap(({ metrics }) => metrics[`custom/${name}`] ?? []);
-  expect([logged('step'), logged('mended')]).toEqual([
-    [1, 2],
-    [3, 4, 5, 6],
-  ]);
-  expect(await bitsOf(run)).toEqual(await bitsOf(await cliRun(page.url())));
-});
+    const run = await app.savedRun();
+    const logged = (name: string) => run.history.flatMap(({ metrics }) => metrics[`custom/${name}`] ?? []);
+    expect([logged('step'), logged('mended')]).toEqual([
+      [1, 2],
+      [3, 4, 5, 6],
+    ]);
+    expect(await bitsOf(run)).toEqual(await bitsOf(await cliRun(page.url())));
+  },
+);

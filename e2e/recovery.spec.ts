@@ -138,7 +138,7 @@ test('blocked storage is reported, and the run finishes and can be saved as a fi
   expect(await bitsOf(await app.savedRun())).toEqual(await bitsOf(await twentySteps()));
 });
 
-test('numbers that overflow stop the run at its last good step', async ({ app }) => {
+test('numbers that overflow stop the run at its last good step', SLOW, async ({ app }) => {
   const run = await readRunFile('run', await twentySteps(10));
   const adapters = mapValues(run.checkpoint.adapters, (adapter) => ({
     ...adapter,

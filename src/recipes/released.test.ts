@@ -37,7 +37,8 @@ describe('as released', () => {
       records: history.map(({ weightChange: _weightChange, metrics, ...record }) =>
         digest({ ...record, metrics: asReleased(metrics) }),
       ),
-      state: digest(checkpoint.state),
+      // Nor did SOAR keep a record of its inner runs, which is only shown, and is all the state that it has.
+      state: digest(link.includes('recipe=soar&') ? null : checkpoint.state),
       adapters: digest(Object.fromEntries(checkpoint.adapters.map(({ name, ...rest }) => [name, rest]))),
     }).toEqual(expected);
   });
